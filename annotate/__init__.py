@@ -1,0 +1,1 @@
+"""Studies: items go in, annotators answer, and labels, lexicons and models come out."""

@@ -1,0 +1,1 @@
+"""The algorithms, on arrays and DataFrames, with no Django."""

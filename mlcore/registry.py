@@ -1,0 +1,34 @@
+"""Things that come in kinds: a package with one module a kind."""
+
+import importlib
+import pkgutil
+from functools import cached_property
+from typing import Generic, TypeVar, cast
+
+from mlcore.errors import InputError
+
+Kind = TypeVar("Kind")
+
+
+class Registry(Generic[Kind]):
+    """Finds the kinds in `package`: `dawid_skene.py` is the kind named `dawid-skene`.
+
+    Each module offers its kind as `attribute`. A module is imported only when its kind is asked
+    for, so that listing or choosing kinds never loads another kind's heavy library.
+    """
+
+    def __init__(self, package: str, *, attribute: str, noun: str) -> None:
+        self.package, self.attribute, self.noun = package, attribute, noun
+
+    @cached_property
+    def names(self) -> list[str]:
+        modules = pkgutil.iter_modules(importlib.import_module(self.package).__path__)
+        return [module.name.replace("_", "-") for module in modules if module.name[0] != "_"]
+
+    def module_name(self, name: str) -> str:
+        if name not in self.names:
+            raise InputError(f"Unknown {self.noun} {name!r}: choose from {', '.join(self.names)}.")
+        return f"{self.package}.{name.replace('-', '_')}"
+
+    def __getitem__(self, name: str) -> Kind:
+        return cast(Kind, getattr(importlib.import_module(self.module_name(name)), self.attribute))

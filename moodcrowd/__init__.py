@@ -1,0 +1,1 @@
+"""The site: settings, accounts, background jobs and the `moodcrowd` command."""

@@ -1,0 +1,1 @@
+"""The track and product catalog, and what is recommended from it."""
