@@ -1,0 +1,1 @@
+"""Word vectors: training, files, emotion, evaluation and look-up."""

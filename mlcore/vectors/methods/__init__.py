@@ -1,0 +1,1 @@
+"""One module a training method. Each offers `train(corpus, settings) -> WordVectors`."""

@@ -1,0 +1,13 @@
+"""Continuous bag of words: the mean of the words near a word predicts it (Mikolov et al. 2013)."""
+
+from gensim.models import Word2Vec
+
+from mlcore.vectors.corpus import Corpus
+from mlcore.vectors.methods._gensim import train_words
+from mlcore.vectors.training import Settings
+from mlcore.vectors.word_vectors import WordVectors
+
+
+def train(corpus: Corpus, settings: Settings) -> WordVectors:
+    # The original tool's learning rate for CBOW is twice gensim's default.
+    return train_words(Word2Vec, corpus, settings, sg=0, alpha=0.05)
