@@ -1,0 +1,1 @@
+"""Which picked terms stay on an item: one module a rule."""
