@@ -1,7 +1,6 @@
 """Texts as lists of terms, for training."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain
 from sys import intern
 
@@ -11,15 +10,20 @@ Corpus = list[list[str]]
 Texts = Iterable[str | Sequence[str]]
 
 
+class _TermsOfPiece(dict[str, tuple[str, ...]]):
+    """No term holds a space, and most of what stands between spaces repeats.
+
+    Looking a piece up is several times faster than scanning it, and equal terms share one string.
+    """
+
+    def __missing__(self, piece: str) -> tuple[str, ...]:
+        found = self[piece] = tuple(map(intern, terms(piece)))
+        return found
+
+
 def as_corpus(texts: Texts) -> Corpus:
     """The terms of each text. A text given as a list of words is taken as it is."""
-
-    # No term holds a space, and most of what stands between spaces repeats: looking it up is
-    # several times faster than scanning it, and equal terms share one string.
-    @lru_cache(maxsize=500_000)
-    def terms_of(piece: str) -> tuple[str, ...]:
-        return tuple(map(intern, terms(piece)))
-
+    terms_of = _TermsOfPiece().__getitem__
     return [
         list(chain.from_iterable(map(terms_of, text.split())) if isinstance(text, str) else text)
         for text in texts

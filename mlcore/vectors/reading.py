@@ -1,0 +1,181 @@
+"""Read word2vec text, word2vec binary and GloVe files, each also gzipped.
+
+Files are streamed, and only the vectors that are asked for are parsed and kept.
+"""
+
+import codecs
+import gzip
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from io import BufferedIOBase
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from mlcore.errors import InputError
+from mlcore.text.tokens import as_term
+from mlcore.vectors.word_vectors import Matrix, WordVectors
+
+MOST_DIMENSIONS = 10_000
+LONGEST_LINE = 1 << 20
+LONGEST_WORD = 1000
+BATCH = 4096
+
+_HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,12})\s*")
+_TEXT_START = re.compile(rb"\s*\S+[ \t][^\x00-\x08\x0e-\x1f\x7f-\xff]*(?:\n|\Z)")
+_CONTROL = re.compile(rb"[\x00-\x08]")
+
+# Where the entry stands in the file, its word, and its numbers as they are written.
+Entry = tuple[int, str, bytes]
+
+
+def read_vectors(
+    path: Path | str, *, only: Iterable[str] | None = None, limit: int | None = None
+) -> WordVectors:
+    """Read a file of any format. `limit` looks at its first words alone, the most frequent ones.
+
+    `only` keeps the given words, in any letter case, and stops as soon as it has them all.
+    """
+    path = Path(path)
+    if limit is not None and limit < 1:
+        raise InputError(f"The limit on words must be at least 1, not {limit}.")
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            return _read(file, only, limit)
+    except InputError as error:
+        raise InputError(f"{path.name} {error}") from None
+    except (EOFError, zlib.error):
+        raise InputError(f"{path.name} is truncated or damaged: copy it again.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+
+
+def _read(file: BufferedIOBase, only: Iterable[str] | None, limit: int | None) -> WordVectors:
+    lines = enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), start=1)
+    filled = ((n, line.removeprefix(codecs.BOM_UTF8)) for n, line in lines if not line.isspace())
+    number, first = next(filled, (0, b""))
+    binary = False
+    if header := _HEADER.fullmatch(first):
+        promised, dimensions = map(int, header.groups())
+        start = file.tell()
+        binary = not _is_text(file.read(LONGEST_WORD + 4 * min(dimensions, MOST_DIMENSIONS)))
+        file.seek(start)
+    else:
+        promised, dimensions = None, _numbers_at_end(first)
+        filled = (line for line in chain([(number, first)], filled))
+    if not 1 <= dimensions <= MOST_DIMENSIONS or promised == 0:
+        raise InputError("holds no vectors: expected word2vec text, word2vec binary or GloVe.")
+
+    entries = _binary_entries(file, dimensions) if binary else _text_entries(filled)
+    if promised is not None:
+        entries = _as_promised(entries, promised)
+    entries = islice(entries, limit)
+    if only is not None:
+        entries = _wanted(entries, set(map(as_term, only)))
+
+    words: list[str] = []
+    numbers = bytearray()  # It grows in place, where joining batches would double the peak.
+    while batch := list(islice(entries, BATCH)):
+        batch_words, matrix = (_parse_binary if binary else _parse_text)(batch, dimensions)
+        if not (finite := np.isfinite(matrix).all(axis=1)).all():
+            raise InputError(
+                f"has a value that is not finite for {batch_words[finite.argmin()]!r}."
+            )
+        words += batch_words
+        numbers += matrix.tobytes()
+    return WordVectors(words, np.frombuffer(numbers, np.float32).reshape(-1, dimensions))
+
+
+def _is_text(start: bytes) -> bool:
+    """Both word2vec formats have the same header, so the first entry has to tell them apart."""
+    first = _TEXT_START.match(start)
+    return bool(first and _numbers_at_end(first[0].rstrip(b"+-e")) and not _CONTROL.search(start))
+
+
+def _numbers_at_end(line: bytes) -> int:
+    fields = line.split()[1:]
+    for count, field in enumerate(reversed(fields)):
+        try:
+            float(field)
+        except ValueError:
+            return count
+    return len(fields)
+
+
+def _text_entries(lines: Iterable[tuple[int, bytes]]) -> Iterator[Entry]:
+    for number, line in lines:
+        word, *rest = line.split(maxsplit=1) or [b""]
+        yield number, word.decode(errors="replace"), rest[0] if rest else b""
+
+
+def _binary_entries(file: BufferedIOBase, dimensions: int) -> Iterator[Entry]:
+    size, data, at, number = 4 * dimensions, b"", 0, 0
+    while True:
+        if len(data) - at < LONGEST_WORD + size:
+            data, at = data[at:] + file.read(LONGEST_LINE), 0
+        if len(data) - at <= 2 and not data[at:].strip():
+            return
+        number += 1
+        space = data.find(b" ", at, at + LONGEST_WORD)
+        word = data[at : space if space >= 0 else at + LONGEST_WORD].lstrip(b"\n")
+        if _CONTROL.search(word) or (space < 0 and len(data) - at >= LONGEST_WORD):
+            raise InputError(
+                f"does not match its header, which says {dimensions} dimensions: "
+                f"entry {number:,} starts with no word."
+            )
+        at = space + 1 + size
+        if space < 0 or at > len(data):
+            raise InputError(f"is truncated: it ends in the middle of entry {number:,}.")
+        yield number, word.decode(errors="replace"), data[space + 1 : at]
+
+
+def _as_promised(entries: Iterator[Entry], promised: int) -> Iterator[Entry]:
+    found = 0
+    for entry in islice(entries, promised):
+        found += 1
+        yield entry
+    if found < promised:
+        raise InputError(f"is truncated: its header says {promised:,} words, but it has {found:,}.")
+    if next(entries, None):
+        raise InputError(f"does not match its header: it has more than {promised:,} words.")
+
+
+def _wanted(entries: Iterator[Entry], missing: set[str]) -> Iterator[Entry]:
+    while missing and (entry := next(entries, None)):
+        if (term := as_term(entry[1])) in missing:
+            missing.remove(term)
+            yield entry
+
+
+def _parse_binary(batch: list[Entry], dimensions: int) -> tuple[list[str], Matrix]:
+    matrix = np.frombuffer(b"".join(numbers for _, _, numbers in batch), "<f4")
+    return [word for _, word, _ in batch], matrix.reshape(-1, dimensions)
+
+
+def _parse_text(batch: list[Entry], dimensions: int) -> tuple[list[str], Matrix]:
+    try:
+        matrix = np.loadtxt(
+            [line or b"?" for *_, line in batch], np.float32, comments=None, ndmin=2
+        )
+        if matrix.shape == (len(batch), dimensions):
+            return [word for _, word, _ in batch], matrix
+    except ValueError:
+        pass
+    words, rows = zip(*(_parse_line(*entry, dimensions) for entry in batch), strict=True)
+    return list(words), np.array(rows, np.float32)
+
+
+def _parse_line(number: int, word: str, rest: bytes, dimensions: int) -> tuple[str, list[float]]:
+    """The slow way, which names a line's fault, and allows the spaces in some of GloVe's words."""
+    fields, found = rest.split(), _numbers_at_end(b"word " + rest)
+    if found == dimensions:
+        more = [field.decode(errors="replace") for field in fields[:-found]]
+        return " ".join([word, *more]), [float(field) for field in fields[-found:]]
+    if len(fields) <= dimensions and not rest.endswith(b"\n") and found in (0, len(fields)):
+        raise InputError(f"is truncated: line {number:,} stops short of {dimensions} numbers.")
+    if found < len(fields):
+        value = fields[-found - 1][:20].decode(errors="replace")
+        raise InputError(f"has {value!r} on line {number:,}, where a number should be.")
+    raise InputError(f"has {found} numbers on line {number:,}, where {dimensions} should be.")
