@@ -1,0 +1,93 @@
+"""Run a method over a table of votes, and read labels, ties and skills off its result."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.aggregation.evidence import Evidence, gather
+from mlcore.aggregation.ids import Floats
+from mlcore.aggregation.skills import skills
+from mlcore.registry import Registry
+
+METHODS = Registry[Callable[[Evidence], Floats]](
+    "mlcore.aggregation.methods", attribute="estimate", noun="method"
+)
+# Rounding error alone must not break a tie.
+TIE_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class Fit:
+    evidence: Evidence
+    posterior: Floats
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """`item, label, confidence, tie, votes`, in the order in which items first appear."""
+        by_label = np.ascontiguousarray(self.posterior.T)
+        confidence = by_label.max(axis=0, initial=0)
+        tie = (by_label > confidence - TIE_TOLERANCE).sum(axis=0) > 1
+        best = self.posterior.argmax(axis=1) if self.posterior.size else np.zeros(0, int)
+        names = pd.Index([*self.evidence.labels, ""])
+        return pd.DataFrame(
+            {
+                "item": self.evidence.items,
+                "label": names.take(np.where(tie, -1, best)),
+                "confidence": confidence.round(6),
+                "tie": tie,
+                "votes": self.evidence.votes,
+            }
+        )
+
+    @cached_property
+    def probabilities(self) -> pd.DataFrame:
+        """Item x label."""
+        return pd.DataFrame(
+            self.posterior, self.evidence.items.rename("item"), self.evidence.labels
+        )
+
+    @cached_property
+    def annotators(self) -> pd.DataFrame:
+        """`annotator, votes, skill, skill_low, skill_high`."""
+        return skills(self.evidence, self.posterior)
+
+
+def fit_evidence(evidence: Evidence, method: str = "auto") -> Fit:
+    estimate = METHODS[method]
+    if len(evidence.labels) < 2 or not len(evidence.item):
+        return Fit(evidence, evidence.clamp(np.ones((len(evidence.items), len(evidence.labels)))))
+    return Fit(evidence, evidence.clamp(estimate(evidence)))
+
+
+def fit(
+    votes: pd.DataFrame,
+    method: str = "auto",
+    *,
+    labels: Sequence[Any] | None = None,
+    known: Mapping[Any, Any] | pd.Series | None = None,
+    prior: pd.DataFrame | None = None,
+) -> Fit:
+    """Fit `method` to `votes`, a table of `item, annotator, label`.
+
+    `labels` lists the choices, also those that nobody has picked yet. `known` maps items to their
+    true labels (gold items, rulings, audits), which win and teach the method who is reliable.
+    `prior`, indexed by item with a column a label, holds the probabilities of a classifier that
+    was not trained on those items; `auto` learns how far to trust it.
+    """
+    return fit_evidence(gather(votes, labels, known, prior), method)
+
+
+def aggregate(
+    votes: pd.DataFrame,
+    method: str = "auto",
+    *,
+    labels: Sequence[Any] | None = None,
+    known: Mapping[Any, Any] | pd.Series | None = None,
+    prior: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """`item, label, confidence, tie`; a tie has an empty label. See `fit` for the arguments."""
+    return fit(votes, method, labels=labels, known=known, prior=prior).items.drop(columns="votes")

@@ -1,0 +1,1 @@
+"""One module a method. Each offers `estimate(evidence)`: item x label probabilities."""

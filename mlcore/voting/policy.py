@@ -1,0 +1,65 @@
+"""The vote policy: when an item is settled, and which item gets the next vote."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlcore.aggregation import Fit
+from mlcore.aggregation.ids import as_text
+from mlcore.errors import InputError
+from mlcore.voting.gain import vote_gain
+
+
+@dataclass(frozen=True)
+class VotePolicy:
+    """Every item gets `min_votes`, and more, up to `max_votes`, until it is settled.
+
+    An item settles at `target_confidence`; with none, the budget or the maximum ends it. `budget`
+    is the study's total of paid answers.
+    """
+
+    min_votes: int = 1
+    max_votes: int = 5
+    target_confidence: float | None = 0.95
+    budget: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.min_votes < 1:
+            raise InputError("An item needs at least one vote.", field="min_votes")
+        if self.max_votes < self.min_votes:
+            raise InputError("The most votes an item is below the least.", field="max_votes")
+        if self.target_confidence is not None and not 0 < self.target_confidence <= 1:
+            raise InputError("The target confidence is from 0 to 1.", field="target_confidence")
+        if self.budget is not None and self.budget < 0:
+            raise InputError("The budget cannot be negative.", field="budget")
+
+
+def plan_votes(
+    fit: Fit, votes: pd.Series, policy: VotePolicy, *, spent: int | None = None
+) -> pd.DataFrame:
+    """Decide about each item in `votes`, a count indexed by item, unvoted items included.
+
+    Returns, on the same index:
+    - `settled`: the item needs no more votes.
+    - `gain`: the priority of one more vote. It is 0 when settled, under 1 past the minimum, and
+      over 1 below the minimum, where the items with the fewest votes come first.
+    - `buy`: the item is unsettled, and among the best that the rest of the budget pays for.
+
+    `spent` counts every paid answer, gold and practice too. It defaults to the sum of `votes`.
+    """
+    count = votes.to_numpy()
+    rows = as_text(fit.evidence.items).get_indexer(as_text(votes.index))
+    # An item that the fit has not seen has row -1, which reads the value appended here.
+    confidence = np.append(fit.items["confidence"], 0)[rows]
+    gain = np.append(vote_gain(fit), 0.99)[rows]
+    known = np.append(fit.evidence.known >= 0, False)[rows]
+    short = count < policy.min_votes
+    sure = confidence >= (policy.target_confidence or np.inf)
+    settled = known | (count >= policy.max_votes) | (sure & ~short)
+    gain = np.where(settled, 0, np.where(short, 1 + 1 / (1 + count), gain))
+    buy = ~settled
+    if policy.budget is not None:
+        left = max(policy.budget - (count.sum() if spent is None else spent), 0)
+        buy[np.argsort(np.where(settled, 1, -gain), kind="stable")[left:]] = False
+    return pd.DataFrame({"settled": settled, "gain": gain, "buy": buy}, votes.index)
