@@ -1,0 +1,32 @@
+"""The one reader of users' files, for every command and every upload."""
+
+from mlcore.tables.cells import label_key
+from mlcore.tables.reading import (
+    read_aspects,
+    read_interactions,
+    read_items,
+    read_labelled,
+    read_norms,
+    read_table,
+    read_tags,
+    read_texts,
+    read_votes,
+)
+from mlcore.tables.roles import ColumnError
+from mlcore.tables.shapes import Role, Shape
+
+__all__ = [
+    "ColumnError",
+    "Role",
+    "Shape",
+    "label_key",
+    "read_aspects",
+    "read_interactions",
+    "read_items",
+    "read_labelled",
+    "read_norms",
+    "read_table",
+    "read_tags",
+    "read_texts",
+    "read_votes",
+]

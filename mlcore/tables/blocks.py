@@ -1,0 +1,69 @@
+"""What every file format gives: blocks of text cells, with the line that each row starts on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, time
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from mlcore.tables.source import Source
+
+
+class Block(NamedTuple):
+    cells: pa.Table
+    lines: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Format:
+    """`claims` is asked in order of `rank`. `unit` is what a place in the file is called."""
+
+    claims: Callable[[Source], bool]
+    read: Callable[[Source], Iterator[Block]]
+    rank: int
+    unit: str = "line"
+
+
+def as_text(value: Any) -> str:
+    """A typed value as its cell in a CSV file: lists and objects become JSON."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e18:
+        return str(int(value))
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, bool | list | dict):
+        return orjson.dumps(value, default=str).decode()
+    return str(value)
+
+
+def text_array(values: Sequence[Any]) -> pa.Array:
+    if not set(map(type, values)) <= {str}:
+        values = [as_text(value) for value in values]
+    return pa.array(values, pa.large_string())
+
+
+def block_of(names: Sequence[str], rows: Sequence[Sequence[Any]], lines: Sequence[int]) -> Block:
+    columns = list(zip(*rows, strict=True)) or [()] * len(names)
+    cells = pa.table([text_array(column) for column in columns], names=list(names))
+    return Block(cells, np.array(lines, dtype=np.int64))
+
+
+def is_blank(cells: pa.ChunkedArray) -> Any:
+    return pc.or_(pc.equal(pc.binary_length(cells), 0), pc.utf8_is_space(cells))
+
+
+def without_empty_rows(block: Block) -> Block:
+    empty = np.ones(len(block.lines), dtype=bool)
+    for column in block.cells.columns:
+        empty &= is_blank(column).to_numpy()
+        if not empty.any():
+            return block
+    return Block(block.cells.filter(~empty), block.lines[~empty])

@@ -1,0 +1,47 @@
+"""A table of items: one row an id, each with a text or audio."""
+
+import pandas as pd
+
+from mlcore.tables.roles import Columns, match_roles
+from mlcore.tables.shapes import ITEMS
+from mlcore.tables.shaping import (
+    apply_roles,
+    ids_from_content,
+    numbered_repeats,
+    obvious_column,
+    require_values,
+)
+from mlcore.tables.table import Table
+
+
+def item_roles(table: Table, columns: Columns) -> dict[str, str]:
+    found = match_roles(table.names, ITEMS.roles, columns, table.file)
+    is_answer_key = set(table.names) == {found.get("item"), found.get("truth")}
+    if not (found.keys() & {"text", "audio"} or is_answer_key):
+        spare = [name for name in table.names if name not in found.values()]
+        found["text"] = obvious_column(table, "text", spare)
+    return found
+
+
+def shape_items(table: Table, found: Columns) -> pd.DataFrame:
+    items = apply_roles(table, ITEMS.roles, found)
+    if shown := [items[role] for role in ("text", "audio") if role in found]:
+        content = sum(shown[1:], shown[0])
+        require_values(table, content.str.strip(), "text" if "text" in found else "audio")
+        if "item" not in found:
+            items.insert(0, "item", numbered_repeats(ids_from_content(content)))
+    require_values(table, items["item"], "item")
+    if items["item"].is_unique:
+        return items
+    items = table.leave_out(items, items.duplicated(), "repeating an earlier row")
+    refuse_repeated_ids(table, items)
+    return items
+
+
+def refuse_repeated_ids(table: Table, items: pd.DataFrame) -> None:
+    repeated = items["item"].duplicated().to_numpy()
+    if repeated.any():
+        item = items["item"].iloc[repeated.argmax()]
+        first = (items["item"] == item).idxmax()
+        cause = f"the item {item[:60]!r} is also at {table.unit} {first}, with other content"
+        raise table.error(items.index[repeated.argmax()], cause)

@@ -1,0 +1,1 @@
+"""Table formats, one a module, named after the file extension. Each offers `WRITER`."""
