@@ -28,6 +28,9 @@ def add_column_flags(parser: argparse.ArgumentParser, *roles: str) -> None:
     group = parser.add_argument_group("columns", "needed only where a file's names are unclear")
     for role in dict.fromkeys(roles):
         group.add_argument(f"--{role.replace('_', '-')}-column", metavar="NAME")
+    if "annotator" in roles:
+        about = "a wide table's annotators, separated by commas"
+        group.add_argument("--annotators-column", metavar="NAMES", help=about)
 
 
 def chosen_columns(options: argparse.Namespace, *roles: str) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The one reader of users' files, for every command and every upload."""
 
 from mlcore.tables.cells import label_key
+from mlcore.tables.questions import Question
 from mlcore.tables.reading import (
     read_aspects,
     read_interactions,
@@ -14,12 +15,17 @@ from mlcore.tables.reading import (
 )
 from mlcore.tables.roles import ColumnError
 from mlcore.tables.shapes import Role, Shape
+from mlcore.tables.uploads import Preview, Upload, preview_upload, read_upload
 
 __all__ = [
     "ColumnError",
+    "Preview",
+    "Question",
     "Role",
     "Shape",
+    "Upload",
     "label_key",
+    "preview_upload",
     "read_aspects",
     "read_interactions",
     "read_items",
@@ -28,5 +34,6 @@ __all__ = [
     "read_table",
     "read_tags",
     "read_texts",
+    "read_upload",
     "read_votes",
 ]

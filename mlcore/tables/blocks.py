@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from mlcore.registry import Registry
 from mlcore.tables.source import Source
 
 
@@ -27,6 +28,16 @@ class Format:
     read: Callable[[Source], Iterator[Block]]
     rank: int
     unit: str = "line"
+
+
+FORMATS = Registry[Format]("mlcore.tables.formats", attribute="FORMAT", noun="file format")
+ZIP_MEMBER = "zip_member"
+"""The column that names each row's file, where a zip holds several."""
+
+
+def format_of(source: Source) -> str:
+    ranked = sorted(FORMATS.names, key=lambda name: FORMATS[name].rank)
+    return next(name for name in ranked if FORMATS[name].claims(source))
 
 
 def as_text(value: Any) -> str:

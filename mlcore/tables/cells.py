@@ -7,26 +7,55 @@ from typing import Any
 import numpy as np
 import orjson
 import pandas as pd
+import pyarrow as pa
 
-from mlcore.tables.numbers import NUMBER, BadCellError, parse_integers, parse_numbers, parse_times
+from mlcore.tables.blocks import as_text
+from mlcore.tables.numbers import (
+    BadCellError,
+    parse_integers,
+    parse_numbers,
+    parse_times,
+    plain_numbers,
+    refuse,
+)
 from mlcore.tables.shapes import Holds
-from mlcore.tables.table import STRING, Table
+from mlcore.tables.table import STRING, Table, as_categorical
 
 Convert = Callable[[pd.Series], pd.Series]
 
 
 def convert(table: Table, cells: pd.Series, holds: Holds) -> pd.Series:
-    """Each distinct cell is converted once."""
     if holds == "text":
         return cells
+    if holds == "label":
+        return each_distinct(
+            table,
+            cells,
+            lambda labels, codes: unify_labels(labels, np.bincount(codes, minlength=len(labels))),
+        )
+    return each_distinct(table, cells, lambda texts, _: CONVERTERS[holds](texts))
+
+
+def encoded(cells: pd.Series) -> pd.Series:
+    """The cells as a categorical, in order of first appearance."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return cells
+    return pd.Series(
+        as_categorical(pa.table({"cells": cells.astype(STRING).array})[0].dictionary_encode()),
+        cells.index,
+        name=cells.name,
+    )
+
+
+def each_distinct(
+    table: Table, cells: pd.Series, parse: Callable[[pd.Series, Any], pd.Series]
+) -> pd.Series:
+    """Parse each distinct cell once. `parse` gets them, and each row's position among them."""
     categorical = isinstance(cells.dtype, pd.CategoricalDtype)
-    codes, found = (cells.array.codes, cells.cat.categories) if categorical else cells.factorize()
-    distinct = pd.Series(found, dtype=STRING)
+    compact = encoded(cells).array
+    codes, distinct = compact.codes, pd.Series(compact.categories, dtype=STRING)
     try:
-        if holds == "label":
-            values = unify_labels(distinct, np.bincount(codes, minlength=len(distinct)))
-        else:
-            values = CONVERTERS[holds](distinct)
+        values = parse(distinct, codes)
     except BadCellError as bad:
         line = cells.index[(codes == bad.position).argmax()]
         cause = f"{cells.name} {distinct[bad.position][:60]!r} {bad.cause}"
@@ -37,7 +66,7 @@ def convert(table: Table, cells: pd.Series, holds: Holds) -> pd.Series:
         merged, categories = values.factorize()
         taken = pd.Categorical.from_codes(merged.astype(np.int32)[codes], categories)
     else:
-        taken = values.array.take(codes)
+        taken = values.array[codes]
     return pd.Series(taken, index=cells.index, name=cells.name, copy=False)
 
 
@@ -45,6 +74,12 @@ def tidy_ids(ids: pd.Series) -> pd.Series:
     ids = ids.str.strip()
     if not ids.str.isascii().all():
         ids = ids.str.normalize("NFC")
+        ids = ids.mask(ids.str.fullmatch("[0-9０-９]+"), ids.str.normalize("NFKC"))
+    # Spreadsheets show long numbers like this, and save only the digits shown.
+    if (scientific := ids.str.fullmatch(r"[0-9](\.[0-9]+)?E\+[0-9][0-9]")).any():
+        numbers = ids[scientific].astype(float)
+        refuse(numbers >= 1e11, "was rounded by a spreadsheet: format the column as text")
+        ids = ids.mask(scientific, numbers.map(as_text))
     # A whole column of `12.0` is a column of integers that passed through floats.
     if ids[:1].str.endswith(".0").all() and ids.str.fullmatch(r"\d+\.0").all():
         return ids.str.removesuffix(".0")
@@ -52,19 +87,24 @@ def tidy_ids(ids: pd.Series) -> pd.Series:
 
 
 def label_key(label: str) -> str:
-    """What `Yes`, `yes` and `yes ` have in common."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    """What `Yes`, `yes`, `yes ` and `Yes.` have in common."""
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
 
 
 def unify_labels(labels: pd.Series, counts: Any) -> pd.Series:
     """Spell each label in its most frequent way, whatever the order of the rows."""
     labels = labels.str.strip().str.normalize("NFC")
-    if labels.str.fullmatch(f"(?:{NUMBER})?").all():
-        labels = labels.str.replace(r"\.0+$", "", regex=True)
-    uses = pd.Series(counts).groupby(labels).sum().to_dict()
-    keys = {label: label_key(label) for label in uses}
-    spelling = {keys[label]: label for label in sorted(uses, key=lambda one: (uses[one], one))}
-    return pd.Series([spelling[keys[label]] for label in labels.tolist()], dtype=STRING)
+    if labels[:100].str.contains(r"\pN").mean() > 0.3:
+        labels = plain_numbers(labels)
+    keys = pd.Series(list(map(label_key, labels.tolist())), dtype=STRING)
+    if keys.is_unique:
+        return labels
+    forms = pd.DataFrame({"key": keys, "label": labels, "uses": counts, "plain": keys == labels})
+    forms["uses"] = forms.groupby("label", sort=False)["uses"].transform("sum")
+    rivals = forms[keys.duplicated(keep=False)]
+    rivals = rivals.sort_values(["uses", "plain", "label"], ascending=[False, False, True])
+    return keys.map(rivals.drop_duplicates("key").set_index("key")["label"]).fillna(labels)
 
 
 def parse_json(cell: str) -> Any:

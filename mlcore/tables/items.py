@@ -6,7 +6,7 @@ from mlcore.tables.roles import Columns, match_roles
 from mlcore.tables.shapes import ITEMS
 from mlcore.tables.shaping import (
     apply_roles,
-    ids_from_content,
+    content_ids,
     numbered_repeats,
     obvious_column,
     require_values,
@@ -29,7 +29,7 @@ def shape_items(table: Table, found: Columns) -> pd.DataFrame:
         content = sum(shown[1:], shown[0])
         require_values(table, content.str.strip(), "text" if "text" in found else "audio")
         if "item" not in found:
-            items.insert(0, "item", numbered_repeats(ids_from_content(content)))
+            items.insert(0, "item", numbered_repeats(content_ids(content)))
     require_values(table, items["item"], "item")
     if items["item"].is_unique:
         return items

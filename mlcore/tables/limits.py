@@ -13,6 +13,7 @@ MAX_CELL_CHARACTERS = 1_000_000
 MAX_COLUMNS = 5000
 # Sparse sheets, records and Parquet runs are far larger as a table than as a file.
 MAX_CELLS = 200_000_000
+MAX_SHEET_CELLS = 20_000_000
 
 
 def check_size(file: str, *, packed: int, unpacked: int, most: int = MAX_UNPACKED_BYTES) -> None:
@@ -24,8 +25,8 @@ def check_size(file: str, *, packed: int, unpacked: int, most: int = MAX_UNPACKE
         )
 
 
-def check_extent(file: str, *, rows: int, columns: int) -> None:
+def check_extent(file: str, *, rows: int, columns: int, most: int = MAX_CELLS) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"{file} has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
-    if rows * columns > MAX_CELLS:
-        raise InputError(f"{file} has more than the limit of {MAX_CELLS:,} cells: split it.")
+    if rows * columns > most:
+        raise InputError(f"{file} has more than the limit of {most:,} cells: split it.")

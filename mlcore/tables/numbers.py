@@ -5,6 +5,8 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from mlcore.tables.blocks import as_text
+
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 POINT_DECIMAL = rf"{NUMBER}|[+-]?[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?"
 COMMA_DECIMAL = r"[+-]?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?"
@@ -35,6 +37,25 @@ def parse_numbers(cells: pd.Series) -> pd.Series:
     numbers = texts.astype("float64[pyarrow]").astype(float)
     refuse(np.isinf(numbers), "is too large a number")
     return numbers.reindex(cells.index)
+
+
+def numbers_in(cells: pd.Series) -> pd.Series | None:
+    """The cells' values, or None where they are not all numbers."""
+    try:
+        return parse_numbers(cells)
+    except BadCellError:
+        return None
+
+
+def plain_numbers(labels: pd.Series) -> pd.Series:
+    """Where every label is a number, `4.0`, `4,5` and `1.5E+00` become `4`, `4.5` and `1.5`."""
+    bookkept = labels.str.fullmatch(rf"\({NUMBER}\)|{NUMBER}-")
+    numbers = numbers_in(labels[~bookkept])
+    if numbers is None or numbers.isna().all():
+        return labels
+    refuse(bookkept, "stands among numbers: write a negative number as -2")
+    respelled = numbers.notna() & ~labels.str.fullmatch(r"[+-]?[0-9]+(e[0-9]+)?")
+    return labels.mask(respelled, numbers[respelled].map(as_text))
 
 
 def _without_separators(texts: pd.Series) -> pd.Series:

@@ -7,11 +7,13 @@ import pandas as pd
 from mlcore.errors import InputError
 from mlcore.tables import shapes
 from mlcore.tables.items import item_roles, shape_items
-from mlcore.tables.roles import Columns
+from mlcore.tables.labels import labelled_votes
+from mlcore.tables.roles import Columns, missing_column
 from mlcore.tables.shapes import Shape
 from mlcore.tables.shaping import apply_roles, find_roles
 from mlcore.tables.source import FilePath
 from mlcore.tables.table import Table, load_table
+from mlcore.tables.work import Request, layout_of
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +29,15 @@ def read_items(path: FilePath, *, columns: Columns | None = None) -> pd.DataFram
 
 
 def read_votes(path: FilePath, *, columns: Columns | None = None) -> pd.DataFrame:
-    return read_table(path, shapes.VOTES, columns=columns)
+    """One vote an annotator and item, from a long or wide table or another tool's export.
+
+    `label` is the answer to the file's main question; several choices are joined by `|`.
+    """
+    request = Request(columns or {}, votes_expected=True)
+    table = load_table(path, shapes.VOTES, request.columns)
+    if (layout := layout_of(table, request)) is None:
+        raise missing_column("annotator", table.names, table.file)
+    return _finish(table, labelled_votes(table, layout, request))
 
 
 def read_labelled(path: FilePath, *, columns: Columns | None = None) -> pd.DataFrame:

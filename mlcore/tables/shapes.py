@@ -80,6 +80,7 @@ VOTES = Shape(
     "votes",
     (ITEM, ANNOTATOR, LABEL, KEYWORDS, replace(TEXT, required=False, fallbacks=()), TRUTH, SECONDS),
 )
+UPLOADS = Shape("items or votes", (*VOTES.roles, TEXT, AUDIO))
 LABELLED = Shape("labelled texts", (TEXT, replace(LABEL, fallbacks=(*LABEL.fallbacks, "truth"))))
 TEXTS = Shape("texts", (TEXT,))
 TAGS = Shape(
@@ -93,7 +94,7 @@ TAGS = Shape(
             required=False,
             fallbacks=_names("track name"),
         ),
-        Role("tag", _names("tag_name tags"), "id", blank=True),
+        Role("tag", ("tag_name",), "label", blank=True),
         Role("weight", _names("count tag_weight tag_count score"), "number", required=False),
     ),
     categorical=True,

@@ -75,8 +75,10 @@ def require_values(table: Table, cells: pd.Series, role: str) -> None:
         raise table.error(empty.idxmax(), f"the {role} is empty")
 
 
-def ids_from_content(contents: pd.Series) -> pd.Series:
-    """Ids for a file that has none. The same text gets the same id in any file."""
+def content_ids(contents: pd.Series, *, readable: bool = False) -> pd.Series:
+    """Ids for a file that has none: the text itself, or a hash that is the same in any file."""
+    if readable:
+        return contents
     digests = [blake2b(text.encode(), digest_size=6).hexdigest() for text in contents.tolist()]
     return pd.Series(digests, index=contents.index, dtype=STRING).where(contents != "", "")
 

@@ -18,6 +18,7 @@ from mlcore.errors import InputError
 from mlcore.tables.limits import MAX_DOCUMENT_BYTES, MEGABYTE, check_size
 
 FilePath = str | os.PathLike[str]
+CHUNK_BYTES = 8 * MEGABYTE
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
 
 
@@ -38,6 +39,10 @@ class Source:
     @property
     def size(self) -> int:
         return self.stream.seek(0, os.SEEK_END)
+
+    @property
+    def chunk_bytes(self) -> int:
+        return MEGABYTE // 2 if self.max_rows else CHUNK_BYTES
 
     def starts_with(self, *signatures: bytes) -> bool:
         self.stream.seek(0)

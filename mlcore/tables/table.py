@@ -8,15 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlcore.errors import InputError
-from mlcore.registry import Registry
-from mlcore.tables.blocks import Block, Format
+from mlcore.tables.blocks import FORMATS, Block, format_of
 from mlcore.tables.header import unnamed
 from mlcore.tables.limits import MAX_CELL_CHARACTERS, check_extent
 from mlcore.tables.roles import Columns, known_names
 from mlcore.tables.shapes import Shape
 from mlcore.tables.source import FilePath, open_source
 
-FORMATS = Registry[Format]("mlcore.tables.formats", attribute="FORMAT", noun="file format")
 STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
@@ -61,20 +59,21 @@ def load_table(
 ) -> Table:
     with open_source(path, name) as source:
         source.known, source.max_rows = known_names(shape, columns), max_rows
-        ranked = sorted(FORMATS.names, key=lambda kind: FORMATS[kind].rank)
-        kind = next(kind for kind in ranked if FORMATS[kind].claims(source))
+        kind = format_of(source)
         table = Table(pd.DataFrame(), source.name, kind, FORMATS[kind].unit, source.notes)
-        blocks, rows = [], 0
+        parts, lines, rows = [], [], 0
         for block in FORMATS[kind].read(source):
             rows += len(block.lines)
             check_extent(source.name, rows=rows, columns=block.cells.num_columns)
             _check_cell_lengths(block, table)
-            blocks.append(_dictionary_encoded(block) if shape.categorical else block)
+            parts.append(_dictionary_encoded(block.cells) if shape.categorical else block.cells)
+            lines.append(_as_index(block))
             if max_rows is not None and rows >= max_rows:
                 break
+    table.file = source.name
     if not rows:
         raise InputError(f"{table.file} has no rows of data.")
-    frame = _as_frame(blocks)
+    frame = _as_frame(parts, lines[0].append(lines[1:]))
     spare = [
         name
         for position, name in enumerate(frame.columns, 1)
@@ -92,26 +91,39 @@ def _check_cell_lengths(block: Block, table: Table) -> None:
                 raise table.error(block.lines[too_long.argmax()], cause)
 
 
-def _dictionary_encoded(block: Block) -> Block:
-    columns = [cells.dictionary_encode() for cells in block.cells.columns]
-    return Block(pa.table(columns, names=block.cells.column_names), block.lines)
+def _dictionary_encoded(cells: pa.Table) -> pa.Table:
+    return pa.table([column.dictionary_encode() for column in cells.columns], cells.column_names)
 
 
-def _as_frame(blocks: list[Block]) -> pd.DataFrame:
-    """Empties `blocks`, so that each column's memory is freed as soon as it is converted."""
-    lines = np.concatenate([block.lines for block in blocks])
-    cells = pa.concat_tables([block.cells for block in blocks])
-    blocks.clear()
-    consecutive = lines[-1] - lines[0] == len(lines) - 1 and (lines[1:] > lines[:-1]).all()
-    index = pd.RangeIndex(lines[0], lines[-1] + 1) if consecutive else pd.Index(lines)
-    del lines
+def _as_index(block: Block) -> pd.Index:
+    """Consecutive lines take no memory."""
+    lines = block.lines
+    if not len(lines):
+        return pd.RangeIndex(0)
+    return (
+        pd.RangeIndex(lines[0], lines[-1] + 1) if (np.diff(lines) == 1).all() else pd.Index(lines)
+    )
+
+
+def as_categorical(column: pa.ChunkedArray) -> pd.Categorical:
+    if column.null_count:
+        column = column.cast(pa.large_string()).fill_null("").dictionary_encode()
+    column = column.combine_chunks()
+    categories = pd.Index(pd.array(column.dictionary, dtype=STRING))
+    return pd.Categorical.from_codes(column.indices.to_numpy(), categories)
+
+
+def _as_frame(parts: list[pa.Table], index: pd.Index) -> pd.DataFrame:
+    """Empties `parts`, so that each column's memory is freed as soon as it is converted."""
+    # JSON records need not all have the same fields.
+    cells = pa.concat_tables(parts, promote_options="default")
+    parts.clear()
     columns = {}
     for name in cells.column_names:
         column, cells = cells[name], cells.drop_columns([name])
         if pa.types.is_dictionary(column.type):
-            column = column.combine_chunks()
-            categories = pd.Index(pd.array(column.dictionary, dtype=STRING))
-            columns[name] = pd.Categorical.from_codes(column.indices.to_numpy(), categories)
+            columns[name] = as_categorical(column)
+            pa.default_memory_pool().release_unused()
         else:
-            columns[name] = pd.array(column, dtype=STRING)
+            columns[name] = pd.array(column.fill_null("") if column.null_count else column, STRING)
     return pd.DataFrame(columns, index=index, copy=False)

@@ -14,11 +14,10 @@ from mlcore.errors import InputError
 from mlcore.tables.blocks import Block, Format, block_of, without_empty_rows
 from mlcore.tables.dialect import Dialect, sniff
 from mlcore.tables.header import column_names, filled
-from mlcore.tables.limits import MAX_CELL_CHARACTERS, MEGABYTE, check_extent
+from mlcore.tables.limits import MAX_CELL_CHARACTERS, check_extent
 from mlcore.tables.source import Source
 from mlcore.writers.formulas import GUARDED, NEVER_GUARDED, is_our_header
 
-CHUNK_BYTES = 8 * MEGABYTE
 LINE_END = r"\r\n|\r|\n"
 NO_SEPARATOR = "\x1f"
 
@@ -57,8 +56,8 @@ def _chunks(source: Source, dialect: Dialect) -> Iterator[tuple[bytes, int, bool
     stream.seek(len(above.encode()), io.SEEK_CUR)
     line, rest, quoted, finished = dialect.header_line + 1, b"", True, False
     while not finished:
-        data = rest + stream.read(CHUNK_BYTES)
-        finished = len(data) - len(rest) < CHUNK_BYTES
+        data = rest + stream.read(source.chunk_bytes)
+        finished = len(data) - len(rest) < source.chunk_bytes
         if finished and not data.endswith(b"\n"):
             data += b"\n"
         # A last \r may be half of a \r\n.

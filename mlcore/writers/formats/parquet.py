@@ -1,0 +1,40 @@
+"""Parquet, a row group at a time. Lists and objects are JSON text, as in CSV."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+from pyarrow.parquet import ParquetWriter
+
+from mlcore.writers import ColumnTypes, Rows, Writer, batches
+from mlcore.writers.sink import Sink
+from mlcore.writers.values import as_cell, is_missing
+
+TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+ROW_GROUP_BYTES = 8 << 20
+
+
+def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
+    if kind == pa.string():
+        return pa.array([None if is_missing(value) else as_cell(value) for value in values], kind)
+    return pa.array([None if is_missing(value) else value for value in values], kind)
+
+
+def write(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
+    schema = pa.schema({name: TYPES.get(kind, pa.string()) for name, kind in columns.items()})
+    sink = Sink()
+    with ParquetWriter(sink, schema, compression="zstd") as writer:
+        group, size = [], 0
+        for batch in batches(rows):
+            arrays = list(map(_array, zip(*batch, strict=True), schema.types))
+            group.append(pa.record_batch(arrays, schema=schema))
+            size += group[-1].nbytes
+            if size >= ROW_GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(group))
+                group, size = [], 0
+                yield sink.drain()
+        writer.write_table(pa.Table.from_batches(group, schema))
+    yield sink.drain()
+
+
+WRITER = Writer("application/vnd.apache.parquet", write)
