@@ -1,0 +1,1 @@
+"""Features of recorded music, and synthesised clips to try them on."""
