@@ -1,0 +1,1 @@
+"""Moods of tracks, from their tags and feature columns."""

@@ -1,0 +1,56 @@
+"""The estimate's accuracy against its coverage, on artists that it has not learnt from."""
+
+import zlib
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlcore.moods.abstention import decide
+from mlcore.moods.agreement import Agreement, agreement
+from mlcore.moods.estimate import MoodEstimator
+from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, MOODS, Folksonomy
+from mlcore.moods.song_key import artist_key
+from mlcore.moods.tracks import TaggedTracks
+
+FOLDS = 5
+CONFIDENCES = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8)
+
+
+def artist_folds(tracks: TaggedTracks, seed: int = 0) -> NDArray[np.intp]:
+    """Each track's fold. One artist's tracks share their tags, and so must share a fold."""
+    artists = tracks.names["artist"]
+    codes, names = artists.where(artists != "", tracks.names["track_id"]).factorize()
+    hashes = [zlib.crc32(f"{seed}|{artist_key(name)}".encode()) for name in names]
+    return np.asarray(np.array(hashes, dtype=np.intp)[codes] % FOLDS)
+
+
+def held_out_shares(
+    tracks: TaggedTracks,
+    folksonomy: Folksonomy = DEFAULT_FOLKSONOMY,
+    *,
+    features: pd.DataFrame | None = None,
+    own_tags: bool = False,
+    seed: int = 0,
+) -> NDArray[np.float64]:
+    folds, shares = artist_folds(tracks, seed), np.zeros((len(tracks), len(MOODS)))
+    for fold in np.unique(folds):
+        others = np.flatnonzero(folds != fold)
+        model = MoodEstimator.fit(tracks, folksonomy, features=features, rows=others, seed=seed)
+        shares[folds == fold] = model.shares(tracks, features, own_tags=own_tags)[folds == fold]
+    return shares
+
+
+def accuracy_by_confidence(
+    tracks: TaggedTracks,
+    folksonomy: Folksonomy = DEFAULT_FOLKSONOMY,
+    *,
+    features: pd.DataFrame | None = None,
+    seed: int = 0,
+) -> dict[float, Agreement]:
+    """Hide each track's mood tags, and try to name the mood that has the most of them."""
+    counts = tracks.mood_counts(folksonomy)
+    clear = (counts == counts.max(axis=1, keepdims=True)).sum(axis=1) == 1
+    truth = np.array(MOODS)[counts[clear].argmax(axis=1)].tolist()
+    shares = held_out_shares(tracks, folksonomy, features=features, seed=seed)[clear]
+    return {at: agreement(decide(shares, MOODS, at)["mood"].tolist(), truth) for at in CONFIDENCES}

@@ -1,0 +1,34 @@
+"""Multinomial logistic regression on counts, kept as plain arrays."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Softmax:
+    weights: NDArray[np.float64]  # A row an input, a column a class.
+    biases: NDArray[np.float64]
+
+    @classmethod
+    def fit(cls, inputs: Any, counts: NDArray[Any], *, strength: float) -> "Softmax":
+        """`counts[i, c]` observations put row `i` in class `c`. `strength` is scikit-learn's C."""
+        from sklearn.linear_model import LogisticRegression
+
+        rows, classes = np.nonzero(counts)
+        fitted = LogisticRegression(C=strength, max_iter=500)
+        fitted.fit(inputs[rows], classes, sample_weight=counts[rows, classes])
+        weights = np.zeros((inputs.shape[1], counts.shape[1]))
+        biases = np.full(counts.shape[1], -1e3)  # A class that was never seen is never predicted.
+        biases[fitted.classes_] = 0
+        # For two classes, scikit-learn scores only the second.
+        scored = fitted.classes_[-len(fitted.coef_) :]
+        weights[:, scored], biases[scored] = fitted.coef_.T, fitted.intercept_
+        return cls(weights, biases)
+
+    def shares(self, inputs: Any) -> NDArray[np.float64]:
+        scores = inputs @ self.weights + self.biases
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
