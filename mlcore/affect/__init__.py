@@ -1,0 +1,1 @@
+"""Valence and arousal of texts, with no labelled examples."""
