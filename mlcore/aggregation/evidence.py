@@ -1,7 +1,7 @@
 """Everything that is known about a study's items, as arrays that the methods share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -58,6 +58,12 @@ class Evidence:
         shape = len(self.items), len(self.annotators) * len(self.labels)
         cells = self.item.astype(np.int32), columns.astype(np.int32)
         return sparse.csr_array((np.ones(len(columns)), cells), shape=shape)
+
+    def only(self, votes: Flags) -> "Evidence":
+        """The same study, with the selected votes alone."""
+        return replace(
+            self, item=self.item[votes], annotator=self.annotator[votes], label=self.label[votes]
+        )
 
     def clamp(self, probabilities: Floats) -> Floats:
         """Set the known items to their true labels, in place."""

@@ -55,6 +55,22 @@ class Fit:
         """`annotator, votes, skill, skill_low, skill_high`."""
         return skills(self.evidence, self.posterior)
 
+    @cached_property
+    def outlook(self) -> pd.DataFrame:
+        """What the vote policy reads: `confidence, doubt, known`, indexed by item."""
+        confidence, doubt = confidence_and_doubt(self.posterior)
+        columns = {"confidence": confidence, "doubt": doubt, "known": self.evidence.known >= 0}
+        return pd.DataFrame(columns, self.evidence.items)
+
+
+def confidence_and_doubt(probabilities: Floats) -> tuple[Floats, Floats]:
+    """The best label's probability, and how near the runner-up is, from 0 (far) to 1 (level)."""
+    first, second = np.zeros((2, len(probabilities)))
+    for column in probabilities.T:
+        second = np.maximum(second, np.minimum(first, column))
+        first = np.maximum(first, column)
+    return first, 1 - (first - second)
+
 
 def fit_evidence(evidence: Evidence, method: str = "auto") -> Fit:
     estimate = METHODS[method]

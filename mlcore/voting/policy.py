@@ -1,14 +1,21 @@
 """The vote policy: when an item is settled, and which item gets the next vote."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
-from mlcore.aggregation import Fit
 from mlcore.aggregation.ids import as_text
 from mlcore.errors import InputError
-from mlcore.voting.gain import vote_gain
+
+
+class Consensus(Protocol):
+    """A fit of any kind of question: single or multiple choice, scale, point or trace."""
+
+    @property
+    def outlook(self) -> pd.DataFrame:
+        """By item: `confidence`, `doubt` (0 to 1, what a vote is worth) and `known`."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class VotePolicy:
 
 
 def plan_votes(
-    fit: Fit, votes: pd.Series, policy: VotePolicy, *, spent: int | None = None
+    fit: Consensus, votes: pd.Series, policy: VotePolicy, *, spent: int | None = None
 ) -> pd.DataFrame:
     """Decide about each item in `votes`, a count indexed by item, unvoted items included.
 
@@ -48,12 +55,15 @@ def plan_votes(
 
     `spent` counts every paid answer, gold and practice too. It defaults to the sum of `votes`.
     """
-    count = votes.to_numpy()
-    rows = as_text(fit.evidence.items).get_indexer(as_text(votes.index))
+    count, outlook = votes.to_numpy(), fit.outlook
+    if outlook.index.equals(votes.index):
+        rows = np.arange(len(count))
+    else:
+        rows = as_text(outlook.index).get_indexer(as_text(votes.index))
     # An item that the fit has not seen has row -1, which reads the value appended here.
-    confidence = np.append(fit.items["confidence"], 0)[rows]
-    gain = np.append(vote_gain(fit), 0.99)[rows]
-    known = np.append(fit.evidence.known >= 0, False)[rows]
+    confidence = np.append(outlook["confidence"], 0)[rows]
+    gain = np.append(outlook["doubt"], 1)[rows].clip(1e-9, 1) * 0.999
+    known = np.append(outlook["known"], False)[rows]
     short = count < policy.min_votes
     sure = confidence >= (policy.target_confidence or np.inf)
     settled = known | (count >= policy.max_votes) | (sure & ~short)
@@ -61,5 +71,8 @@ def plan_votes(
     buy = ~settled
     if policy.budget is not None:
         left = max(policy.budget - (count.sum() if spent is None else spent), 0)
-        buy[np.argsort(np.where(settled, 1, -gain), kind="stable")[left:]] = False
+        if left < buy.sum():
+            # Equal gains are ordered by lot, since neighbours in a file are often alike.
+            lot = np.random.default_rng(0).random(len(gain)) * 1e-10
+            buy[np.argpartition(lot - gain, left)[left:]] = False
     return pd.DataFrame({"settled": settled, "gain": gain, "buy": buy}, votes.index)

@@ -1,12 +1,125 @@
-"""The default: one skill an annotator, and the plain count while there is little to go on."""
+"""The default: confusion matrices that are held close to a one-number skill until votes say more.
 
-from mlcore.aggregation import inference
+Each annotator's matrix is Dawid and Skene's, shrunk to that annotator's MACE model (know the label
+with some competence, or guess by habit), whose two parts are in turn shrunk to the crowd's. So a
+newcomer counts as an average voter, and a regular's biases are learned in full. A classifier, if
+there is one, sets each item's starting odds with a weight that is fitted alongside.
+
+The result then passes through `caution`, which keeps to the plain count while evidence is thin,
+and `calibration`, which discounts votes for the errors that annotators share.
+"""
+
+import numpy as np
+
+from mlcore.aggregation.calibration import calibrate, shared_error
+from mlcore.aggregation.caution import defer_to_count
 from mlcore.aggregation.evidence import Evidence
 from mlcore.aggregation.ids import Floats
-from mlcore.aggregation.methods import one_coin
+from mlcore.aggregation.inference import (
+    confusion_counts,
+    log_likelihood,
+    normalise,
+    softmax,
+    vote_shares,
+)
+from mlcore.aggregation.methods import mace
+
+START_COMPETENCE = 0.6
+# Each pull is the number of imagined votes with which an estimate is held to the level above it.
+CROWD_PULL = 10.0
+COMPETENCE_PULL = 4.0
+HABIT_PULL = 30.0
+MATRIX_PULL = 20.0
+SHARE_PULL = 5.0
+TEXT_PULL = 2.0
+# Label shares mostly follow the raw votes: left free, they drift with a bias of the whole crowd.
+FITTED_SHARE = 0.25
+
+
+class Crowd:
+    """The annotators' parameters. `confusion` is annotator x true label x given label."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        size = len(evidence.labels)
+        self.given = (evidence.incidence.T @ np.ones(len(evidence.items))).reshape(-1, size)
+        self.answers = self.given.sum(axis=1)
+        self.usual_habit = normalise(self.given.sum(axis=0) + SHARE_PULL)
+        self.competence = np.full(len(self.given), START_COMPETENCE)
+        self.habit = (normalise(self.given + HABIT_PULL * self.usual_habit) + self.usual_habit) / 2
+        self.confusion = self._know_or_guess()
+
+    def _know_or_guess(self) -> Floats:
+        competence = self.competence[:, None, None]
+        knowing = competence * np.eye(len(self.usual_habit))
+        return np.asarray(knowing + (1 - competence) * self.habit[:, None, :])
+
+    def learn(self, counts: Floats) -> None:
+        competence = self.competence[:, None]
+        knew = counts.diagonal(0, 1, 2) * competence / (competence + (1 - competence) * self.habit)
+        usual = (knew.sum() + CROWD_PULL * START_COMPETENCE) / (self.answers.sum() + CROWD_PULL)
+        known = knew @ np.ones(knew.shape[1]) + COMPETENCE_PULL * usual
+        self.competence = known / (self.answers + COMPETENCE_PULL)
+        self.habit = normalise(self.given - knew + HABIT_PULL * self.usual_habit)
+        self.confusion = normalise(counts + MATRIX_PULL * self._know_or_guess())
+
+
+class Classifier:
+    """Adds `weight * log(its probability / its usual probability)` to each label's score."""
+
+    def __init__(self, prior: Floats) -> None:
+        voted = prior.sum(axis=1) > 0
+        softened = prior + 0.001
+        lift = np.log(softened / softened[voted].mean(axis=0))
+        self.lift = lift * voted[:, None]
+        self.weight = 0.0
+
+    @property
+    def scores(self) -> Floats:
+        return np.asarray(self.weight * self.lift)
+
+    def learn(self, probabilities: Floats, log_shares: Floats) -> None:
+        """One Newton step of the logistic regression of the labels on the lift."""
+        expected = softmax(log_shares + self.scores)
+        mean = np.einsum("ik,ik->i", expected, self.lift)
+        slope = np.vdot(probabilities, self.lift) - mean.sum() - TEXT_PULL * self.weight
+        curvature = np.vdot(expected, self.lift**2) - mean @ mean + TEXT_PULL
+        self.weight = max(self.weight + float(np.clip(slope / curvature, -0.5, 0.5)), 0)
 
 
 def estimate(evidence: Evidence) -> Floats:
-    if evidence.votes[evidence.checked].sum() < 200:
-        return inference.softmax(1.3 * evidence.counts)
-    return one_coin.estimate(evidence)
+    matrix_cells = len(evidence.annotators) * len(evidence.labels) ** 2
+    if matrix_cells > max(2_000_000, 2 * len(evidence.item)):
+        # Nearly every cell would be empty, which leaves only the model that it is shrunk to.
+        return _finish(evidence, np.log(mace.estimate(evidence) + 1e-300), None, None)
+    crowd = Crowd(evidence)
+    prior = evidence.prior
+    classifier = Classifier(prior) if prior is not None and prior.any() else None
+    ones = np.ones(len(evidence.items))
+    shares = voted_shares = normalise(ones @ evidence.clamp(vote_shares(evidence)) + SHARE_PULL)
+
+    def score() -> Floats:
+        scores = log_likelihood(evidence, np.log(crowd.confusion))
+        scores += np.log(shares)
+        return scores + classifier.scores if classifier else scores
+
+    for _ in range(_rounds(evidence)):
+        probabilities = evidence.clamp(softmax(score()))
+        crowd.learn(confusion_counts(evidence, probabilities))
+        if classifier:
+            classifier.learn(probabilities, np.log(shares))
+        fitted_shares = normalise(ones @ probabilities + SHARE_PULL)
+        shares = FITTED_SHARE * fitted_shares + (1 - FITTED_SHARE) * voted_shares
+    correlation = shared_error(evidence, probabilities, crowd.confusion)
+    return _finish(evidence, score(), classifier.scores if classifier else None, correlation)
+
+
+def _rounds(evidence: Evidence) -> int:
+    """The fewer votes an item has, the less each round of EM learns."""
+    return int(np.clip(50 / (evidence.votes.mean() + 1e-9) - 4, 5, 40))
+
+
+def _finish(
+    evidence: Evidence, scores: Floats, text_scores: Floats | None, correlation: float | None
+) -> Floats:
+    probabilities = calibrate(evidence, scores, correlation)
+    return defer_to_count(evidence, probabilities, scores, text_scores)

@@ -1,0 +1,76 @@
+"""A model may break a tie or overrule a majority only on evidence that it really has."""
+
+import numpy as np
+
+from mlcore.aggregation.evidence import Evidence
+from mlcore.aggregation.ids import Codes, Floats
+from mlcore.aggregation.inference import normalise
+
+# The log odds needed to depart from the count are this, over the root of the comparable votes.
+DOUBT = 4.0
+Z_ONE_PERCENT = 2.326
+MAX_SAMPLE = 50_000
+
+
+def defer_to_count(
+    evidence: Evidence, probabilities: Floats, scores: Floats, text_scores: Floats | None
+) -> Floats:
+    """Give items back to the plain count, in place, where the model's lead over it is too thin."""
+    counts = np.ascontiguousarray(evidence.counts.T)
+    leaders, best = counts == counts.max(axis=0), scores.argmax(axis=1)
+    rows = np.flatnonzero((leaders.sum(axis=0) > 1) | ~leaders[best, np.arange(len(best))])
+    leading, best, each = leaders.T[rows], best[rows], np.arange(len(rows))
+    rivals = leading.copy()
+    rivals[each, best] = False
+
+    def lead(table: Floats) -> Floats:
+        return np.asarray(table[rows, best] - np.where(rivals, table[rows], -np.inf).max(axis=1))
+
+    comparable = evidence.votes[evidence.checked].sum() if text_scores is None else counts.sum()
+    needed = DOUBT / np.sqrt(comparable) if comparable else np.inf
+    earned = lead(scores) > needed
+    if earned.any() and not annotators_differ(evidence):
+        earned &= text_scores is not None and lead(text_scores) > needed
+    rows, leading = rows[~earned], leading[~earned]
+    # The count's leaders, and any label that the model put above them, share what they had.
+    before = probabilities[rows]
+    contenders = before >= np.where(leading, before, np.inf).min(axis=1, keepdims=True)
+    shared = normalise(contenders + 0.1 * leading) * (before * contenders).sum(axis=1)[:, None]
+    probabilities[rows] = np.where(contenders, shared, before)
+    return probabilities
+
+
+def annotators_differ(evidence: Evidence) -> bool:
+    """Whether some annotators' votes hold up better than others', against truth or peers."""
+    sample = slice(None, None, len(evidence.item) // MAX_SAMPLE + 1)
+    return _differ(evidence, sample) or (sample.step > 1 and _differ(evidence, slice(None)))
+
+
+def _differ(evidence: Evidence, sample: slice) -> bool:
+    item, label, who = evidence.item[sample], evidence.label[sample], evidence.annotator[sample]
+    truth, peers = evidence.known[item], evidence.votes[item] - 1
+    known, shared = truth >= 0, peers > 0
+    if _unequal((label == truth)[known].astype(float), who[known], np.zeros(known.sum(), int)):
+        return True
+    # Between two people alone, a disagreement says nothing of who is wrong.
+    if len(evidence.annotators) < 3:
+        return False
+    support = (evidence.counts[item, label] - 1)[shared] / peers[shared]
+    return _unequal(support, who[shared], label[shared])
+
+
+def _unequal(values: Floats, annotator: Codes, stratum: Codes) -> bool:
+    """A chi-square test, at 1%, that the mean value differs by annotator within the strata."""
+    sizes = np.bincount(stratum)
+    residuals = values - (np.bincount(stratum, values) / np.maximum(sizes, 1))[stratum]
+    variances = np.bincount(stratum, residuals**2) / np.maximum(sizes, 1)
+    residuals /= np.sqrt(variances + 1e-6)[stratum]
+    cell = annotator * len(sizes) + stratum
+    cell_sizes = np.bincount(cell)
+    freedom = np.count_nonzero(cell_sizes) - np.count_nonzero(sizes)
+    if freedom < 1:
+        return False
+    statistic = np.sum(np.bincount(cell, residuals) ** 2 / np.maximum(cell_sizes, 1))
+    # Wilson and Hilferty's approximation of the critical value.
+    spread = 2 / (9 * freedom)
+    return bool(statistic > freedom * (1 - spread + Z_ONE_PERCENT * np.sqrt(spread)) ** 3)
