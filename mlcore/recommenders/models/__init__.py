@@ -1,0 +1,1 @@
+"""One module a kind of recommender, each offering a `recipes.Model` as `MODEL`."""

@@ -1,0 +1,1 @@
+"""What training leaves behind: arrays that score a history, and can say why. NumPy alone."""

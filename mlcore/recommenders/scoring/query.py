@@ -1,0 +1,81 @@
+"""What a scorer is asked, and what it answers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Protocol, Self
+
+import numpy as np
+
+from mlcore.recommenders.scoring.rows import Indices, Mask, Values
+
+Space = Literal["feature", "word", "aspect"]
+Source = Literal["item", "feature", "word", "aspect", "context", "popularity", "common"]
+
+
+class Shares(NamedTuple):
+    """`amounts[k, i]` is what `keys[k]` adds to the score of the i-th item asked about.
+
+    Shares add up to the score exactly. Those of `common` stand apart: they split the shares of
+    `item` a second way, by the features that the history's items have in common with the result.
+    """
+
+    source: Source
+    keys: list[int] | list[str]
+    amounts: Values
+
+
+class Scorer(Protocol):
+    def scores(self, query: "Query") -> Values:
+        """A score for every item. Ask through `query.scores(scorer)`, which remembers it."""
+
+    def shares(self, query: "Query", items: Indices) -> list[Shares]:
+        """Where the scores of some distinct items came from."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """A history, by item number. Strengths are positive for likes and negative for skips."""
+
+    items: Indices
+    strengths: Values
+    interests: Mapping[Space, Mapping[str, float]] = field(default_factory=dict)
+    context: str | None = None
+    candidates: Mask | None = None
+    _known: dict[int, Values] = field(default_factory=dict, init=False, repr=False)
+
+    def scores(self, scorer: Scorer) -> Values:
+        if id(scorer) not in self._known:
+            self._known[id(scorer)] = scorer.scores(self)
+        return self._known[id(scorer)]
+
+    def unit(self, scorer: Scorer) -> float:
+        """The factor that brings a scorer's scores of unseen items within -1 to 1."""
+        sizes = np.abs(self.scores(scorer))
+        sizes[self.items] = 0
+        top = float(sizes.max(initial=0))
+        return 1 / top if top > 1e-12 else 0.0
+
+    def open_only(self, scores: Values) -> Values:
+        """A copy in which seen items, and those that are not candidates, can never win."""
+        scores = scores.copy()
+        if self.candidates is not None:
+            np.putmask(scores, ~self.candidates, -np.inf)
+        scores[self.items] = -np.inf
+        return scores
+
+    def within(self, size: int) -> Self:
+        """The query as a scorer that knows only the first `size` items can read it."""
+        known = self.items < size
+        if known.all() and (self.candidates is None or len(self.candidates) == size):
+            return self
+        candidates = None if self.candidates is None else self.candidates[:size]
+        return replace(
+            self, items=self.items[known], strengths=self.strengths[known], candidates=candidates
+        )
+
+    def item_shares(self, closeness: Values) -> Shares:
+        return Shares("item", self.items.tolist(), self.strengths[:, None] * closeness)
+
+
+def scaled(shares: Iterable[Shares], factor: float | Values) -> list[Shares]:
+    return [share._replace(amounts=share.amounts * factor) for share in shares]
