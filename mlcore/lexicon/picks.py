@@ -3,14 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from mlcore.errors import InputError
 from mlcore.text.tokens import marked_tokens, tokenize
 
-ByItem = Mapping[Any, Any] | pd.Series
+ByItem: TypeAlias = Mapping[Any, Any] | pd.Series
 
 
 class Picks:
@@ -36,26 +36,33 @@ class Picks:
         return self.table.groupby(["item", "term"], sort=False)["annotator"].transform("size")
 
 
-def keyword_picks(votes: pd.DataFrame, texts: ByItem) -> Picks:
-    """Turn the `keywords` spans of `votes` into terms, tokenising each text once."""
+def highlights_by_item(votes: pd.DataFrame) -> dict[Any, list[list[Sequence[int]]]]:
+    """For each item, the `keywords` spans of each annotator who answered it."""
     if "keywords" not in votes:
-        raise InputError("The votes have no 'keywords' column, and a lexicon is made from it.")
+        raise InputError("The votes have no 'keywords' column, which holds the highlights.")
     votes = votes.drop_duplicates(["item", "annotator"], keep="last")
-    marks: dict[Any, list[tuple[Any, Sequence[Sequence[int]]]]] = {}
-    columns = (votes[name].tolist() for name in ("item", "annotator", "keywords"))
-    for item, annotator, cell in zip(*columns, strict=True):
-        if spans := as_spans(cell):
-            marks.setdefault(item, []).append((annotator, spans))
+    highlights: dict[Any, list[list[Sequence[int]]]] = {}
+    for item, cell in zip(votes["item"].tolist(), votes["keywords"].tolist(), strict=True):
+        highlights.setdefault(item, []).append(as_spans(cell))
+    return highlights
 
-    texts = dict(texts.items())
-    rows: list[tuple[Any, Any, str]] = []
+
+def keyword_picks(votes: pd.DataFrame, texts: ByItem) -> Picks:
+    """Turn the `keywords` spans of `votes` into terms, tokenising each text once.
+
+    Annotators are numbered within each item, since no rule follows them from one to the next.
+    """
+    highlights, texts = highlights_by_item(votes), dict(texts.items())
+    rows: list[tuple[Any, int, str]] = []
     choices = {}
-    for item, answers in marks.items():
+    for item, answers in highlights.items():
+        if not any(answers):
+            continue
         if not isinstance(text := texts.get(item), str):
-            raise InputError(f"Item {item!r} has keywords but no text: give the items file too.")
+            raise InputError(f"Item {item!r} has keywords but no text.")
         tokens = tokenize(text)
         choices[item] = len({token.term for token in tokens})
-        for annotator, spans in answers:
+        for annotator, spans in enumerate(answers):
             for start, end, *_ in spans:
                 if not 0 <= start <= end <= len(text):
                     raise InputError(
@@ -64,7 +71,7 @@ def keyword_picks(votes: pd.DataFrame, texts: ByItem) -> Picks:
                     )
             rows += [(item, annotator, token.term) for token in marked_tokens(tokens, spans)]
     table = pd.DataFrame(rows, columns=["item", "annotator", "term"])
-    return Picks(table, votes["item"].value_counts(), choices)
+    return Picks(table, {item: len(answers) for item, answers in highlights.items()}, choices)
 
 
 def as_spans(cell: Any) -> list[Sequence[int]]:

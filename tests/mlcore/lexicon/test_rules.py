@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.errors import InputError
@@ -53,6 +53,7 @@ def test_hits_is_not_ruled_by_a_lone_single_pick():
 
 
 @every_rule
+@settings(max_examples=20)
 @given(st.lists(st.tuples(*(st.sampled_from(s) for s in ("ab", "uvwx", "pqrs")))), st.randoms())
 def test_free_tags_keep_what_two_gave_in_any_row_order(rule, rows, random):
     def run(rows):

@@ -1,0 +1,6 @@
+"""Text classifiers behind one interface: `train`, then `predict`, `explain`, `save` and `load`."""
+
+from mlcore.classify.model import Model, load
+from mlcore.classify.training import MODELS, cross_fit, train
+
+__all__ = ["MODELS", "Model", "cross_fit", "load", "train"]

@@ -1,0 +1,105 @@
+"""Texts to vectors. Stored models depend on how this is done: a change needs a new format."""
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from mlcore.classify.encoding.cache import cache_folder, cached, text_key
+from mlcore.classify.encoding.checkpoints import Checkpoint, EncoderUnavailableError
+from mlcore.classify.storage import FORMAT, write_whole
+from mlcore.classify.tasks import Array
+
+# Of a long text, the opening and the ending say most about its verdict.
+FIRST_TOKENS, LAST_TOKENS = 48, 80
+MAX_CHARACTERS = 2000
+# Three upper layers together tell feeling better than the last, which is trained for search.
+DEPTHS = (7 / 12, 9 / 12, 11 / 12)
+WORTH_CACHING = 64
+
+
+def thread_count() -> int:
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    return int(allowed) if allowed.isdigit() and int(allowed) else min(os.cpu_count() or 1, 16)
+
+
+class Encoder:
+    """`graph` is an ONNX model, or its path, and `vocabulary` is a tokenizer as JSON."""
+
+    def __init__(self, graph: bytes | Path, vocabulary: str, prefix: str) -> None:
+        self.graph, self.vocabulary, self.prefix = graph, vocabulary, prefix
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        tokenizer = Tokenizer.from_str(self.vocabulary)
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer
+
+    @cached_property
+    def session(self) -> Any:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Texts run side by side instead, which scales better and survives a fork.
+        options.intra_op_num_threads = 1
+        return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
+
+    def tokens(self, text: str) -> list[int]:
+        if len(text) > MAX_CHARACTERS:
+            text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
+        text = (self.prefix + text).encode(errors="replace").decode()
+        tokens: list[int] = self.tokenizer.encode(text).ids or [0]
+        del tokens[FIRST_TOKENS:-LAST_TOKENS]
+        return tokens
+
+    def encode(
+        self, texts: Sequence[str], progress: Callable[[float], None] | None = None
+    ) -> Array:
+        """A row a text. Encodings are cached for training, which gives `progress`, and in bulk."""
+        if isinstance(self.graph, Path) and (progress or len(texts) >= WORTH_CACHING):
+            path = self.graph.with_suffix(".sqlite3")
+            return cached(path, texts, self._run, progress or (lambda done: None)).astype("f")
+        return self._run(texts).astype("f")
+
+    def _run(self, texts: Sequence[str]) -> Array:
+        feeds = [{"tokens": np.array([self.tokens(text)], dtype=np.int64)} for text in texts]
+        with ThreadPoolExecutor(thread_count()) as pool:
+            results = pool.map(self.session.run, [None] * len(feeds), feeds)
+            return np.array([means.ravel() for (means,) in results], dtype=np.float16)
+
+
+@lru_cache(maxsize=3)
+def pretrained(checkpoint: Checkpoint) -> Encoder:
+    """Downloaded and converted on first use. After that it needs no network."""
+    try:
+        graph = cache_folder() / f"{text_key(f'{FORMAT} {checkpoint}').hex()}.onnx"
+        vocabulary = graph.with_suffix(".json")
+        if not (graph.exists() and vocabulary.exists()):
+            write_whole(vocabulary, checkpoint.file("tokenizer.json").read_bytes())
+            write_whole(graph, _convert(checkpoint))
+        return Encoder(graph, vocabulary.read_text(encoding="utf-8"), checkpoint.prefix)
+    except OSError as error:
+        raise EncoderUnavailableError(f"The encoder could not be stored: {error}.") from error
+
+
+def _convert(checkpoint: Checkpoint) -> bytes:
+    from safetensors.numpy import load_file
+
+    from mlcore.classify.encoding.graph import bert_graph
+
+    config = json.loads(checkpoint.file("config.json").read_bytes())
+    if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
+        raise EncoderUnavailableError(f"The encoder {checkpoint.name} is not a BERT model.")
+    weights = {
+        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): value
+        for name, value in load_file(checkpoint.file("model.safetensors")).items()
+    }
+    layers = {max(1, round(depth * config["num_hidden_layers"])) for depth in DEPTHS}
+    return bert_graph(weights, config, layers)

@@ -1,0 +1,127 @@
+"""A trained model: its parts, how they are blended, and how scores become an answer."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.classify import storage
+from mlcore.classify.blend import Blend
+from mlcore.classify.examples import as_texts
+from mlcore.classify.explanation import Evidence, by_deletion
+from mlcore.classify.fitting import Part
+from mlcore.classify.tasks import CHOICE, MULTI, REGRESSION, TASKS, Array
+
+SURE = 0.97
+BATCH = 5000
+
+
+@dataclass
+class Model:
+    """`quick` blends the cheap parts alone, and settles the texts that it is sure of.
+
+    `leanings` multiply the probabilities before a label is picked, which gives rare labels their
+    due and leaves confidences calibrated. `scale` has each number's mean, deviation, least and
+    most. `validation` has the scores on examples held out in training, and `notes` has sentences
+    for the user, such as that no encoder could be downloaded.
+    """
+
+    name: str
+    task: str
+    labels: list[Any]
+    parts: list[Part]
+    blend: Blend
+    quick: Blend | None = None
+    leanings: list[float] | None = None
+    scale: list[list[float]] | None = None
+    validation: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def predict_proba(self, texts: Iterable[str]) -> Array:
+        """Text x label: calibrated probabilities, or the predicted numbers for regression."""
+        codes, distinct = pd.factorize(as_texts(texts))
+        batches = [distinct[start : start + BATCH] for start in range(0, len(distinct), BATCH)]
+        scores = [self._scores(batch) for batch in batches] or [np.zeros((0, len(self.labels)))]
+        return np.asarray(self.outputs(np.concatenate(scores))[codes])
+
+    def predict(self, texts: Iterable[str]) -> pd.DataFrame:
+        """`label, confidence`, a row a text. For `multi` a label is a list, and the confidence is
+        that of the whole list. Regression gives a column for each number.
+        """
+        outputs = self.predict_proba(texts)
+        if TASKS[self.task] is REGRESSION:
+            return pd.DataFrame(outputs, columns=self.labels)
+        picked, names = self.decide(outputs), pd.Index(self.labels)
+        if TASKS[self.task] is MULTI:
+            confidence = np.where(picked, outputs, 1 - outputs).prod(axis=1)
+            lists = [names[row].tolist() for row in picked]
+            return pd.DataFrame({"label": lists, "confidence": confidence})
+        return pd.DataFrame({"label": names[picked.argmax(axis=1)], "confidence": outputs[picked]})
+
+    def explain(self, text: str, *, label: Any = None, top: int = 10) -> list[Evidence]:
+        """The words that count most for `label`, or against it. By default, the predicted one."""
+        texts = as_texts([text])
+        if label is None:
+            outputs = self.outputs(self._scores(texts))
+            column = int((outputs[0] * (self.leanings or 1)).argmax()) if not self.scale else 0
+        else:
+            column = self.labels.index(label)
+
+        def measure(blend: Blend) -> Callable[[Sequence[str]], Array]:
+            def strength(texts: Sequence[str]) -> Array:
+                scores = self._blended(blend, as_texts(texts), {})
+                if TASKS[self.task] is CHOICE:
+                    rest = np.logaddexp.reduce(np.delete(scores, column, axis=1), axis=1)
+                    return np.asarray(scores[:, column] - rest)
+                return scores[:, column] * (self.scale[1][column] if self.scale else 1)
+
+            return strength
+
+        rough = self.quick or self.blend
+        settled = self.quick and self.sure(self._blended(self.quick, texts, {}))[0]
+        return by_deletion(text, measure(rough), measure(rough if settled else self.blend), top)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        storage.write(Path(folder), vars(self))
+
+    def outputs(self, scores: Array) -> Array:
+        if self.scale is None:
+            return TASKS[self.task].link(scores)
+        mean, deviation, least, most = np.array(self.scale)
+        return np.asarray(np.clip(scores * deviation + mean, least, most))
+
+    def decide(self, probabilities: Array) -> Array:
+        """Text x label: whether the label is picked."""
+        leaned = probabilities * (self.leanings or 1)
+        if TASKS[self.task] is MULTI:
+            return np.asarray(leaned > 1 - probabilities)
+        return np.asarray(leaned.argmax(axis=1)[:, None] == np.arange(len(self.labels)))
+
+    def sure(self, scores: Array) -> Array:
+        return np.asarray((CHOICE.link(scores).max(axis=1) >= SURE) & (TASKS[self.task] is CHOICE))
+
+    def _scores(self, texts: Array) -> Array:
+        known: dict[int, Array] = {}
+        scores = self._blended(self.quick or self.blend, texts, known)
+        if self.quick and (unsure := ~self.sure(scores)).any():
+            known = {number: part[unsure] for number, part in known.items()}
+            scores[unsure] = self._blended(self.blend, texts[unsure], known)
+        return scores
+
+    def _blended(self, blend: Blend, texts: Array, known: dict[int, Array]) -> Array:
+        """`known` keeps each part's scores, so that a second blend need not ask again."""
+        for number, weight in enumerate(blend.weights):
+            if weight and number not in known:
+                known[number] = self.parts[number].scores(texts.tolist())
+        return blend.combine([known.get(n, np.empty(0)) for n in range(len(self.parts))])
+
+
+def load(folder: str | PathLike[str]) -> Model:
+    """Open a folder that `Model.save` wrote. Nothing in it is run as code."""
+    with storage.reading(Path(folder)) as fields:
+        fields.update({name: Blend(**fields[name]) for name in ("blend", "quick") if fields[name]})
+        return Model(**fields)

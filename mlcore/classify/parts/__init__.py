@@ -1,0 +1,1 @@
+"""What a model folder can hold: one module a kind of trained scorer, offered as `PART`."""

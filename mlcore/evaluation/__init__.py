@@ -1,0 +1,1 @@
+"""Scoring models: metrics, splits and significance tests."""
