@@ -1,0 +1,1 @@
+"""The car: driving style, arousal, and the music that they call for. Plain Python."""

@@ -1,0 +1,105 @@
+"""Driving style from jerk, the rate at which acceleration changes (after Murphey et al. 2009).
+
+The ratio is the root mean square of jerk over that of a normal drive sampled as often: the US
+EPA's city schedule (UDDS) at town speeds, and its highway schedule (HWFET) at highway speeds.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+Style = Literal["calm", "normal", "aggressive"]
+
+CALM_BELOW, AGGRESSIVE_ABOVE = 0.5, 1.5
+WINDOW_SECONDS, FEWEST_SECONDS, STALE_SECONDS = 180, 90, 30
+# Closer readings are skipped: between them, whole km/h and GPS noise would pass for jerk.
+SHORTEST_STEP, LONGEST_STEP = 3.5, 12.0
+TOWN_SPEED, HIGHWAY_SPEED = 14.0, 22.0
+# In m/s, and in m/s² held for a whole step. Past these it is likelier the sensor than the driver,
+# as when an OBD-II app loses contact and reports 0 or 255 km/h.
+TOP_SPEED, TOP_ACCELERATION = 70.0, 4.0
+# The schedules' jerk in m/s³, in town and on the highway, by the seconds between readings.
+NORMAL_JERK = {
+    3: (0.1509, 0.0620),
+    4: (0.1288, 0.0512),
+    5: (0.1129, 0.0430),
+    6: (0.1001, 0.0366),
+    7: (0.0894, 0.0318),
+    8: (0.0803, 0.0280),
+    9: (0.0726, 0.0250),
+    10: (0.0659, 0.0225),
+    11: (0.0602, 0.0203),
+    12: (0.0553, 0.0185),
+}
+
+
+class Speed(NamedTuple):
+    """Seconds on any one clock, and metres a second."""
+
+    time: float
+    speed: float
+
+
+class Driving(NamedTuple):
+    style: Style
+    ratio: float
+
+
+def recent_speeds(readings: Iterable[Speed], now: float) -> list[Speed]:
+    """All that `driving_style` reads, some fifty at most. A caller need hold no others."""
+    return _spaced(reading for reading in readings if 0 <= now - reading[0] <= WINDOW_SECONDS)
+
+
+def driving_style(readings: Iterable[Speed], now: float) -> Driving | None:
+    """The style of the last three minutes, or None where readings are too few or too old."""
+    recent = recent_speeds(readings, now)
+    if not recent or now - recent[-1].time > STALE_SECONDS:
+        return None
+    return style_of_drive(recent)
+
+
+def style_of_drive(readings: Iterable[Speed]) -> Driving | None:
+    """The style of a whole drive. Readings may come in any order, and with gaps."""
+    seconds = actual = normal = 0.0
+    for step, jerk, speed in _jerks(_spaced(readings)):
+        seconds += step
+        actual += step * jerk**2
+        normal += step * normal_jerk(step, speed) ** 2
+    if seconds < FEWEST_SECONDS:
+        return None
+    ratio = math.sqrt(actual / normal)
+    if ratio < CALM_BELOW:
+        return Driving("calm", ratio)
+    return Driving("aggressive" if ratio > AGGRESSIVE_ABOVE else "normal", ratio)
+
+
+def normal_jerk(step: float, speed: float) -> float:
+    below, above = NORMAL_JERK[math.floor(step)], NORMAL_JERK[math.ceil(step)]
+    town, highway = (_between(*pair, step % 1) for pair in zip(below, above, strict=True))
+    return _between(town, highway, (speed - TOWN_SPEED) / (HIGHWAY_SPEED - TOWN_SPEED))
+
+
+def _between(first: float, second: float, share: float) -> float:
+    return first + (second - first) * min(max(share, 0), 1)
+
+
+def _spaced(readings: Iterable[Speed]) -> list[Speed]:
+    usable = (
+        Speed(t, speed) for t, speed in readings if math.isfinite(t) and 0 <= speed <= TOP_SPEED
+    )
+    kept: list[Speed] = []
+    for reading in sorted(usable):
+        if not kept or reading.time - kept[-1].time >= SHORTEST_STEP:
+            kept.append(reading)
+    return kept
+
+
+def _jerks(readings: list[Speed]) -> Iterator[tuple[float, float, float]]:
+    """The step, the jerk and the speed at each reading that has a near one on both sides."""
+    for (before, middle), (_, after) in pairwise(pairwise(readings)):
+        first, second = middle.time - before.time, after.time - middle.time
+        early, late = (middle.speed - before.speed) / first, (after.speed - middle.speed) / second
+        if max(first, second) <= LONGEST_STEP and max(abs(early), abs(late)) <= TOP_ACCELERATION:
+            step = (first + second) / 2
+            yield step, (late - early) / step, middle.speed
