@@ -19,6 +19,7 @@ _BOOKKEEPING = re.compile(
     r"|time|date|datetime|timestamp|(created|updated|started|submitted|answered)(at)?"
     r"|duration|source|status|surplus"
 )
+_QUESTION_NAMES = ("question", "questionname", "dimension", "attribute", "criterion", "aspect")
 _ANSWER_NAMES = {name_key(n) for role in (LABEL, KEYWORDS) for n in (role.name, *role.aliases)}
 
 
@@ -43,6 +44,11 @@ def asked_columns(names: Sequence[str], request: Request) -> list[str]:
     return [name for name in names if name in found]
 
 
+def question_columns(names: Sequence[str]) -> list[str]:
+    """The columns that may say which question a row answers."""
+    return [name for name in names if name_key(name) in _QUESTION_NAMES]
+
+
 def varying(frame: pd.DataFrame, ids: pd.Series, names: Sequence[str]) -> list[str]:
     """The columns in which the rows of one item differ."""
     if not names:
@@ -60,7 +66,7 @@ def find_answers(
 ) -> list[str]:
     """Columns that are asked for or named as answers, and those `likely` to be. May be none."""
     for role in ("label", "keywords"):
-        if wanted := request.columns.get(role):
+        if (wanted := request.columns.get(role)) and not question_columns(spare):
             chosen_column(spare, role, wanted, table.file)
     sure = {*asked_columns(spare, request), *(n for n in spare if name_key(n) in _ANSWER_NAMES)}
     sure |= {name for name in likely if not _BOOKKEEPING.fullmatch(name_key(name))}

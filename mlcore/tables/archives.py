@@ -18,7 +18,7 @@ def open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
         with zipfile.ZipFile(source.stream) as archive:
             yield archive
     # RuntimeError is how zipfile reports a password, or a compression that it lacks.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError) as error:
         raise InputError(f"{source.name} is damaged or locked, and cannot be opened.") from error
 
 

@@ -1,5 +1,6 @@
 """Turning a column of text into what its role holds. A bad cell is named by its line."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from typing import Any
@@ -124,11 +125,20 @@ def is_span(span: Any) -> bool:
     )
 
 
+def _are_spans(spans: Any) -> bool:
+    return isinstance(spans, list) and all(map(is_span, spans))
+
+
+def _as_integers(cell: str) -> str:
+    """Python's `[(0, 4)]`, and offsets that passed through floats or strings, as plain JSON."""
+    return re.sub(r'"|\.0\b', "", cell).replace("(", "[").replace(")", "]")
+
+
 def parse_spans(cells: pd.Series) -> pd.Series:
     parsed = []
     for position, cell in enumerate(cells.tolist()):
-        spans = parse_json(cell) if cell.strip() else []
-        if not isinstance(spans, list) or not all(map(is_span, spans)):
+        spans: Any = parse_json(cell) if cell.strip() else []
+        if not _are_spans(spans) and not _are_spans(spans := parse_json(_as_integers(cell))):
             raise BadCellError(position, "is not a JSON list of [start, end] with start < end")
         parsed.append([span[:2] for span in spans])
     return pd.Series(parsed, dtype=object)

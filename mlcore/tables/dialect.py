@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from mlcore.tables.header import SEARCHED_ROWS, filled, find_header, roles_named
@@ -31,7 +31,11 @@ def sniff(source: Source) -> Dialect:
     declared = re.match(r'"?sep=(.)"?\r?\n', source.head, re.IGNORECASE)
     separators = declared[1] if declared else "\t,;|" if source.suffix == ".tsv" else ",\t;|"
     dialects = [_dialect(source, separator) for separator in separators if separator.isascii()]
-    return max(dialects or [_dialect(source, ",")], key=_plausibility)
+    best = max(dialects or [_dialect(source, ",")], key=_plausibility)
+    # A lone sentence on the first line is no column name, but the first text.
+    if len(best.header) == 1 and not best.roles_named and len(best.header[0].split()) > 3:
+        return replace(best, header=["text"], header_line=0)
+    return best
 
 
 def _plausibility(dialect: Dialect) -> tuple[int, float, int]:

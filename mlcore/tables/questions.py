@@ -13,12 +13,14 @@ from mlcore.tables.numbers import BadCellError, numbers_in
 from mlcore.tables.table import STRING, Table
 
 MOST_LABELS = 200
-SAMPLED_ANSWERS = 20_000
+SAMPLED_ANSWERS = 5000
+_is_code = re.compile(r"0\d").match
+_has_no_words = re.compile(r"[\W\d]*").fullmatch
 
 
 @dataclass(frozen=True)
 class Question:
-    """`kind` is choice, multiple-choice, keywords, spans, scale, text or, for other JSON, json."""
+    """`kind` is choice, multiple-choice, keywords, spans, scale, text, trace or json."""
 
     name: str
     kind: str
@@ -26,27 +28,31 @@ class Question:
 
 
 def guess_kind(cells: pd.Series) -> str:
-    sample = cells.iloc[:: len(cells) // SAMPLED_ANSWERS + 1]
-    answers = [cell for cell in map(str.strip, sample.tolist()) if cell]
-    distinct = set(answers)
-    if label_key(cells.name) in ("keywords", "highlights") and {a[0] for a in distinct} <= {"["}:
+    counts = cells.value_counts().iloc[:SAMPLED_ANSWERS]
+    uses = {cell.strip(): count for cell, count in counts.items() if cell.strip()}
+    if label_key(cells.name) in ("keywords", "highlights") and all(map(_has_no_words, uses)):
         return "keywords"
-    structured = [parse_json(cell) for cell in distinct]
-    if distinct and None not in structured:
+    structured = [parse_json(cell) for cell in uses]
+    if uses and None not in structured:
         return _structured_kind(structured)
-    numbers = numbers_in(pd.Series(list(distinct), dtype=STRING))
+    numbers = numbers_in(pd.Series(list(uses), dtype=STRING))
     # Two numbers are classes, and so are codes such as 007.
-    if (
-        numbers is not None
-        and numbers.nunique() > 2
-        and not any(re.match(r"0\d", n) for n in distinct)
-    ):
+    if numbers is not None and numbers.nunique() > 2 and not any(map(_is_code, uses)):
         return "scale"
-    parts = Counter(label_key(part) for cell in answers for part in _choices(cell))
-    wordy = sum(len(part.split()) > 3 for part in parts) * 2 > len(parts)
-    if len(parts) * 2 > parts.total() and (wordy or len(parts) > MOST_LABELS):
+    picks = {cell: frozenset(map(label_key, _choices(cell))) for cell in uses}
+    parts = Counter(part for labels in set(picks.values()) for part in labels)
+    wordy = sum(max(map(_words, labels), default=0) > 3 for labels in picks.values()) * 2 > len(
+        picks
+    )
+    picked = sum(len(picks[cell]) * count for cell, count in uses.items())
+    if len(parts) * 2 > picked and (wordy or len(parts) > MOST_LABELS):
         return "text"
-    return "multiple-choice" if any(len(_choices(cell)) > 1 for cell in distinct) else "choice"
+    # A bar joins choices only if one of them is also seen in other company.
+    return "multiple-choice" if max(parts.values(), default=0) > 1 else "choice"
+
+
+def _words(text: str) -> int:
+    return len(text.split()) + len(re.findall("[一-鿿]{3}", text))
 
 
 def _structured_kind(values: list[Any]) -> str:

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import sys
 import tempfile
 import zlib
@@ -18,8 +19,9 @@ from mlcore.errors import InputError
 from mlcore.tables.limits import MAX_DOCUMENT_BYTES, MEGABYTE, check_size
 
 FilePath = str | os.PathLike[str]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 CHUNK_BYTES = 8 * MEGABYTE
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 @dataclass
@@ -61,7 +63,15 @@ class Source:
 
     @cached_property
     def head(self) -> str:
-        return self.utf8().read(MEGABYTE // 4).decode(errors="ignore")
+        head = self.utf8().read(MEGABYTE // 4).decode(errors="ignore")
+        if len(_CONTROL.findall(head)) > 8 + len(head) // 25:
+            raise self._not_text()
+        return head
+
+    def _not_text(self) -> InputError:
+        return InputError(
+            f"{self.name} is not a table or text that can be read: save it as CSV in UTF-8."
+        )
 
     @cached_property
     def _text(self) -> IO[bytes]:
@@ -70,9 +80,12 @@ class Source:
         from charset_normalizer import from_bytes
 
         self.stream.seek(0)
-        text = from_bytes(self.stream.read(), cp_isolation=ENCODINGS, threshold=1).best()
+        data = self.stream.read()
+        # Any accented letter and the byte after it also spell one Chinese character.
+        chinese = ["gb18030"] if re.search(rb"[\x81-\xfe]{4}", data) else []
+        text = from_bytes(data, cp_isolation=ENCODINGS + chinese, threshold=1).best()
         if text is None:
-            raise InputError(f"{self.name} is not text in a known encoding: save it as UTF-8.")
+            raise self._not_text()
         return io.BytesIO(str(text).encode())
 
 

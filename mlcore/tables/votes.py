@@ -9,12 +9,20 @@ from mlcore.tables.cells import convert, each_distinct, encoded
 from mlcore.tables.items import refuse_repeated_ids
 from mlcore.tables.numbers import MISSING
 from mlcore.tables.questions import guess_kind, parse_answers
-from mlcore.tables.roles import ColumnError, chosen_column, find_column, match_roles, name_key
+from mlcore.tables.roles import (
+    ColumnError,
+    chosen_column,
+    find_column,
+    match_roles,
+    missing_column,
+    name_key,
+)
 from mlcore.tables.shapes import AUDIO, ITEM, LABEL, TEXT, TRUTH
 from mlcore.tables.shaping import apply_roles, is_prose, require_values
 from mlcore.tables.table import Table
 from mlcore.tables.work import LAYOUTS, Request, Work, question_name
 
+FEW_REPEATS = 20
 SHOWN = (TEXT.optional(), AUDIO, TRUTH)
 
 
@@ -45,11 +53,14 @@ def main_question(table: Table, work: Work, request: Request) -> str:
         return chosen_question(table, work, "label", wanted)
     if found := match_roles(names, [LABEL], {}, table.file):
         return found["label"]
-    for lesser in ("text", "keywords", "spans"):
+    names = [name for name in names if kind_of(work, name) != "keywords"]
+    if not names:
+        raise missing_column("label", [], table.file)
+    for lesser in ("text", "spans"):
         if len(names) > 1:
             names = [name for name in names if kind_of(work, name) != lesser] or names
-    if len(names) != 1:
-        cause = f"{table.file} has answers to {'several questions' if names else 'no question'}"
+    if len(names) > 1:
+        cause = f"{table.file} has answers to several questions"
         raise ColumnError(cause, role="label", candidates=names)
     return names[0]
 
@@ -85,7 +96,17 @@ def checked_votes(table: Table, votes: pd.DataFrame, answered: pd.Series) -> pd.
     ordered = np.sort(pairs)
     if (ordered[1:] != ordered[:-1]).all():
         return votes
-    earlier = pd.Series(pairs).duplicated(keep="last")
+    earlier = pd.Series(pairs).duplicated(keep="last").to_numpy()
+    # A few repeats are corrections. Where they are the rule, a row is not a whole answer.
+    if earlier.sum() >= max(FEW_REPEATS, len(votes) / 5):
+        answers = votes.drop(columns="seconds", errors="ignore").astype(str)
+        differing = earlier & ~answers.duplicated(keep="last").to_numpy()
+        if differing.sum() >= max(FEW_REPEATS, len(votes) / 5):
+            cause = (
+                f"this is one of {differing.sum():,} rows whose annotator answers the item again "
+                "differently. Give each question a column, and join several choices with |"
+            )
+            raise table.error(votes.index[differing.argmax()], cause)
     return table.leave_out(votes, earlier, "replaced by the annotator's later answer on the item")
 
 

@@ -51,7 +51,7 @@ def _sheets(source: Source) -> Iterator[tuple[str, list[list[Any]]]]:
         workbook = CalamineWorkbook.from_filelike(source.stream)
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                cells = workbook.get_sheet_by_name(sheet.name)
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 nrows = source.max_rows and source.max_rows + SEARCHED_ROWS
                 yield sheet.name, cells.to_python(skip_empty_area=False, nrows=nrows)
     except CalamineError as error:

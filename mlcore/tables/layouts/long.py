@@ -4,7 +4,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from mlcore.tables.answer_columns import asked_columns, find_answers, varying, without_private
+from mlcore.tables.answer_columns import (
+    asked_columns,
+    find_answers,
+    question_columns,
+    varying,
+    without_private,
+)
 from mlcore.tables.roles import ColumnError, find_column, match_roles, missing_column, name_key
 from mlcore.tables.shapes import ANNOTATOR, ITEM, SECONDS, TEXT, TRUTH
 from mlcore.tables.shaping import content_ids, obvious_column
@@ -13,6 +19,7 @@ from mlcore.tables.work import Layout, Request, Work, question_name, with_ids
 
 # A vote's `comment` is more often the annotator's than the text that was judged.
 ROLES = (ITEM, ANNOTATOR, replace(TEXT, fallbacks=()), TRUTH, SECONDS)
+MOST_QUESTIONS = 50
 
 
 def _roles(table: Table, request: Request) -> dict[str, str]:
@@ -51,7 +58,25 @@ def read(table: Table, request: Request) -> Work:
     per_item = [found[role] for role in ("text", "truth") if role in found]
     per_item += [name for name in spare if name not in per_vote]
     questions = dict.fromkeys(map(question_name, answers))
-    return Work(with_ids(ids, frame[per_item]), votes, questions, found)
+    work = Work(with_ids(ids, frame[per_item]), votes, questions, found)
+    stacked = question_columns(differing)
+    if len(stacked) == len(certain) == 1 and votes.duplicated(["item", "annotator"]).any():
+        _unstack(work, stacked[0], question_name(certain[0]))
+    return work
+
+
+def _unstack(work: Work, question: str, answer: str) -> None:
+    """Turn a row for each question into a column for each."""
+    votes, pair = work.votes, ["item", "annotator"]
+    names = votes[question].str.strip()
+    if names.nunique() > MOST_QUESTIONS or (names == "").any():
+        return
+    work.votes, work.questions = votes.drop_duplicates(pair)[pair], {}
+    for name, rows in votes.groupby(names.to_numpy(), sort=False):
+        latest = rows.drop_duplicates(pair, keep="last")
+        answers = work.votes[pair].merge(latest, how="left", on=pair)[answer].fillna("")
+        work.votes[question_name(name)] = answers.array
+        work.questions[question_name(name)] = None
 
 
 def _item_ids(table: Table, found: dict[str, str], request: Request) -> pd.Series:

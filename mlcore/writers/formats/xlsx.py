@@ -49,7 +49,7 @@ def write(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
             with archive.open(f"xl/worksheets/sheet{sheets}.xml", "w") as sheet:
                 sheet.write(SHEET_START.encode())
                 for batch in batches(numbered):
-                    sheet.write("".join([_row(*row, letters) for row in batch]).encode())
+                    sheet.write("".join([_row(n, row, letters) for n, row in batch]).encode())
                     if chunk := sink.drain():
                         yield chunk
                 sheet.write(b"</sheetData></worksheet>")
