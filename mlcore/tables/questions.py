@@ -41,14 +41,14 @@ def guess_kind(cells: pd.Series) -> str:
         return "scale"
     picks = {cell: frozenset(map(label_key, _choices(cell))) for cell in uses}
     parts = Counter(part for labels in set(picks.values()) for part in labels)
-    wordy = sum(max(map(_words, labels), default=0) > 3 for labels in picks.values()) * 2 > len(
-        picks
-    )
+    # A bar or a line break joins choices only if one of them is also seen in other company.
+    joined = max(parts.values(), default=0) > 1
+    labels = list(parts if joined else uses)
+    wordy = sum(_words(label) > 3 for label in labels) * 2 > len(labels)
     picked = sum(len(picks[cell]) * count for cell, count in uses.items())
     if len(parts) * 2 > picked and (wordy or len(parts) > MOST_LABELS):
         return "text"
-    # A bar joins choices only if one of them is also seen in other company.
-    return "multiple-choice" if max(parts.values(), default=0) > 1 else "choice"
+    return "multiple-choice" if joined else "choice"
 
 
 def _words(text: str) -> int:

@@ -25,11 +25,12 @@ def claims(table: Table, request: Request) -> bool:
 def read(table: Table, request: Request) -> Work:
     found = match_roles(table.names, ROLES, request.columns, table.file)
     frame = apply_roles(table, ROLES, found)
-    traces, lines = defaultdict(list), {}
+    traces = defaultdict(list)
+    lines: dict[tuple[str, str], int] = {}
     columns = (frame[role.name].tolist() for role in ROLES)
     for line, item, annotator, *moment in zip(frame.index, *columns, strict=True):
         traces[item, annotator].append(moment)
-        lines[item, annotator] = lines.get((item, annotator), line)
+        lines.setdefault((item, annotator), line)
     records = [
         {"item": item, "annotator": annotator, "trace": sorted(moments)}
         for (item, annotator), moments in traces.items()
