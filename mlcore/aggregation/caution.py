@@ -9,7 +9,9 @@ from mlcore.aggregation.inference import normalise
 # The log odds needed to depart from the count are this, over the root of the comparable votes.
 DOUBT = 4.0
 Z_ONE_PERCENT = 2.326
-MAX_SAMPLE = 50_000
+# A crowd this large is sure to vary in skill, even where answers overlap too thinly to prove it.
+LARGE_CROWD, MANY_VOTES = 15, 400
+MAX_SAMPLE = 1_000_000
 
 
 def defer_to_count(
@@ -29,7 +31,8 @@ def defer_to_count(
     comparable = evidence.votes[evidence.checked].sum() if text_scores is None else counts.sum()
     needed = DOUBT / np.sqrt(comparable) if comparable else np.inf
     earned = lead(scores) > needed
-    if earned.any() and not annotators_differ(evidence):
+    large = len(evidence.annotators) >= LARGE_CROWD and comparable >= MANY_VOTES
+    if earned.any() and not large and not annotators_differ(evidence):
         earned &= text_scores is not None and lead(text_scores) > needed
     rows, leading = rows[~earned], leading[~earned]
     # The count's leaders, and any label that the model put above them, share what they had.
@@ -43,10 +46,6 @@ def defer_to_count(
 def annotators_differ(evidence: Evidence) -> bool:
     """Whether some annotators' votes hold up better than others', against truth or peers."""
     sample = slice(None, None, len(evidence.item) // MAX_SAMPLE + 1)
-    return _differ(evidence, sample) or (sample.step > 1 and _differ(evidence, slice(None)))
-
-
-def _differ(evidence: Evidence, sample: slice) -> bool:
     item, label, who = evidence.item[sample], evidence.label[sample], evidence.annotator[sample]
     truth, peers = evidence.known[item], evidence.votes[item] - 1
     known, shared = truth >= 0, peers > 0

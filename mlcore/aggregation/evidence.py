@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mlcore.aggregation.ids import Codes, Flags, Floats, answered, as_text, latest, number
+from mlcore.aggregation.ids import Codes, Flags, Floats, answered, as_text, extended, latest, number
 from mlcore.errors import InputError
 
 MAX_LABELS = 2_000
@@ -84,8 +84,8 @@ def gather(
     item, items = number(votes["item"])
     annotator, annotators = number(votes["annotator"])
     label, voted = number(votes["label"])
-    items = _extended(items, truths.index)
-    names = _label_names(voted, pd.Index(truths.unique()), labels)
+    items = extended(items, truths.index)
+    names = label_names(voted, pd.Index(truths.unique()), labels)
     if len(names) > MAX_LABELS or len(names) * len(items) > MAX_CELLS:
         raise InputError(
             f"{len(names):,} different labels on {len(items):,} items are too many to choose "
@@ -118,15 +118,8 @@ def align_prior(prior: pd.DataFrame, items: pd.Index, labels: pd.Index) -> Float
     return np.asarray(table / np.maximum(table.sum(axis=1, keepdims=True), 1e-300))
 
 
-def _extended(ids: pd.Index, more: pd.Index) -> pd.Index:
-    if not len(more):
-        return ids
-    text = as_text(more)
-    return ids.append(more[~text.isin(as_text(ids)) & ~text.duplicated()])
-
-
-def _label_names(voted: pd.Index, true: pd.Index, given: Sequence[Any] | None) -> pd.Index:
-    seen = _extended(voted, true)
+def label_names(voted: pd.Index, true: pd.Index, given: Sequence[Any] | None) -> pd.Index:
+    seen = extended(voted, true)
     if given is None:
         return seen[as_text(seen).argsort()]
     names = pd.Index(list(given)).unique()

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.aggregation.evidence import Evidence, gather
-from mlcore.aggregation.ids import Floats
+from mlcore.aggregation.ids import Codes, Floats
 from mlcore.aggregation.skills import skills
 from mlcore.registry import Registry
 
@@ -18,6 +18,8 @@ METHODS = Registry[Callable[[Evidence], Floats]](
 )
 # Rounding error alone must not break a tie.
 TIE_TOLERANCE = 1e-9
+# The more votes stand behind a lead, the less likely the next one is to overturn it.
+HARDENING = 0.3
 
 
 @dataclass(frozen=True)
@@ -58,18 +60,18 @@ class Fit:
     @cached_property
     def outlook(self) -> pd.DataFrame:
         """What the vote policy reads: `confidence, doubt, known`, indexed by item."""
-        confidence, doubt = confidence_and_doubt(self.posterior)
+        confidence, doubt = confidence_and_doubt(self.posterior, self.evidence.votes)
         columns = {"confidence": confidence, "doubt": doubt, "known": self.evidence.known >= 0}
         return pd.DataFrame(columns, self.evidence.items)
 
 
-def confidence_and_doubt(probabilities: Floats) -> tuple[Floats, Floats]:
-    """The best label's probability, and how near the runner-up is, from 0 (far) to 1 (level)."""
+def confidence_and_doubt(probabilities: Floats, votes: Codes) -> tuple[Floats, Floats]:
+    """The best label's probability, and how open the race with the runner-up is, from 0 to 1."""
     first, second = np.zeros((2, len(probabilities)))
     for column in probabilities.T:
         second = np.maximum(second, np.minimum(first, column))
         first = np.maximum(first, column)
-    return first, 1 - (first - second)
+    return first, (1 - (first - second)) ** (1 + HARDENING * np.maximum(votes - 1, 0))
 
 
 def fit_evidence(evidence: Evidence, method: str = "auto") -> Fit:

@@ -39,6 +39,14 @@ def number(column: pd.Series) -> tuple[Codes, pd.Index]:
     return codes, ids
 
 
+def extended(ids: pd.Index, more: pd.Index) -> pd.Index:
+    """`ids`, followed by those of `more` that are new."""
+    if not len(more):
+        return ids
+    text = as_text(more)
+    return ids.append(more[~text.isin(as_text(ids)) & ~text.duplicated()])
+
+
 def latest(*keys: Codes) -> Flags | slice:
     """Selects the last row of each combination of keys: a later answer corrects an earlier one."""
     if not len(keys[0]):

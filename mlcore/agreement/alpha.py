@@ -6,6 +6,7 @@ only reweights that table's rows.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -15,15 +16,55 @@ from mlcore.aggregation.ids import Codes, Floats
 RESAMPLES = 1000
 # Items are resampled in this many random groups at most, which bounds the bootstrap's cost.
 GROUPS = 1000
+ROWS_AT_ONCE = 2000
 
-Disagreement = Callable[[sparse.csr_array], Floats]
-"""For each row of counts by value, the distance summed over all ordered pairs of its votes."""
+
+@dataclass(frozen=True)
+class Metric:
+    """A distance between values, in a form that never lists the pairs of votes."""
+
+    disagreement: Callable[[Any], Any]
+    """For each row of a summary, the distance summed over all ordered pairs of its votes."""
+    summary: Callable[[sparse.csr_array], Any] = lambda counts: counts
+    """Reduces counts by value to columns that add up over items."""
 
 
 @dataclass(frozen=True)
 class Alpha:
     value: float | None
     interval: list[float] | None = None
+
+    def as_fields(self) -> dict[str, Any]:
+        return {"alpha": self.value, "alpha_interval": self.interval}
+
+
+NOMINAL = Metric(lambda counts: counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1))
+
+
+def interval(positions: Floats) -> Metric:
+    """Squared distance between positions: a number for each value, or a row of coordinates."""
+    points = positions.reshape(len(positions), -1)
+    points = points - points.mean(axis=0)
+    moments = np.column_stack([np.ones(len(points)), (points**2).sum(axis=1), points])
+    return Metric(
+        lambda sums: 2 * (sums[:, 0] * sums[:, 1] - (sums[:, 2:] ** 2).sum(axis=1)),
+        lambda counts: counts @ moments,
+    )
+
+
+def ordinal(counts: sparse.csr_array) -> Metric:
+    """Squared distance between mid-ranks, for a table whose columns are in order."""
+    totals = counts.sum(axis=0)
+    return interval(np.cumsum(totals) - totals / 2)
+
+
+def from_distances(distances: Floats) -> Metric:
+    def disagreement(counts: Any) -> Floats:
+        starts = range(0, counts.shape[0], ROWS_AT_ONCE)
+        blocks = (counts[start : start + ROWS_AT_ONCE] for start in starts)
+        return np.concatenate([(block * (block @ distances)).sum(axis=1) for block in blocks])
+
+    return Metric(disagreement)
 
 
 def count_table(item: Codes, value: Codes, values: int) -> sparse.csr_array:
@@ -33,62 +74,39 @@ def count_table(item: Codes, value: Codes, values: int) -> sparse.csr_array:
     return table[np.flatnonzero(table.sum(axis=1) > 1)]
 
 
-def nominal(counts: sparse.csr_array) -> Floats:
-    return np.asarray(counts.sum(axis=1) ** 2 - counts.power(2).sum(axis=1))
-
-
-def squared_difference(positions: Floats) -> Disagreement:
-    centred = positions - positions.mean()
-
-    def disagreement(counts: sparse.csr_array) -> Floats:
-        return np.asarray(
-            2 * (counts.sum(axis=1) * (counts @ centred**2) - (counts @ centred) ** 2)
-        )
-
-    return disagreement
-
-
-def ordinal(counts: sparse.csr_array) -> Disagreement:
-    """The ordinal distance is the squared difference of two values' mid-ranks."""
-    totals = counts.sum(axis=0)
-    return squared_difference(np.cumsum(totals) - totals / 2)
-
-
-def from_distances(distances: Floats) -> Disagreement:
-    def disagreement(counts: sparse.csr_array) -> Floats:
-        blocks = (counts[start : start + 2000] for start in range(0, counts.shape[0], 2000))
-        return np.concatenate([(block * (block @ distances)).sum(axis=1) for block in blocks])
-
-    return disagreement
-
-
 def alpha(
     counts: sparse.csr_array,
-    disagreement: Disagreement = nominal,
+    metric: Metric = NOMINAL,
     *,
+    clusters: Codes | None = None,
     seed: int = 0,
-    resamples: int = RESAMPLES,
 ) -> Alpha:
-    """Alpha and its 95% interval. The value is None unless the paired votes vary."""
+    """Alpha and its 95% interval. The value is None unless the paired votes vary.
+
+    Rows that are parts of one item, such as its words, share a number in `clusters`, and are
+    resampled together.
+    """
     if np.count_nonzero(counts.sum(axis=0)) < 2:
         return Alpha(None)
-    observed = disagreement(counts) / (counts.sum(axis=1) - 1)
-
-    def score(observed: Floats, totals: Floats) -> Floats:
-        expected = disagreement(sparse.csr_array(totals)) / (totals.sum(axis=1) - 1)
-        varied = np.count_nonzero(totals, axis=1) > 1
-        return np.asarray(1 - observed[varied] / expected[varied])
-
-    value = float(score(observed.sum(keepdims=True), counts.sum(axis=0)[None])[0])
-    items = counts.shape[0]
-    if items < 2 or not resamples:
+    summary, votes = metric.summary(counts), counts.sum(axis=1)
+    observed = metric.disagreement(summary) / (votes - 1)
+    expected = metric.disagreement(summary.sum(axis=0)[None])[0] / (votes.sum() - 1)
+    value = float(1 - observed.sum() / expected)
+    random = np.random.default_rng(seed)
+    if clusters is None:
+        # Numbering items by their contents keeps the interval the same whatever the row order.
+        clusters = np.empty(len(votes), np.intp)
+        clusters[np.argsort(counts @ random.random(counts.shape[1]))] = np.arange(len(votes))
+    if not clusters.any():
         return Alpha(value)
-    random, groups = np.random.default_rng(seed), min(items, GROUPS)
-    # Ordering items by their contents keeps the interval the same whatever the row order.
-    order = np.argsort(counts @ random.random(counts.shape[1]))
-    grouping = sparse.csr_array((np.ones(items), (random.permutation(items) % groups, order)))
-    picks = random.integers(groups, size=(resamples, groups))
-    picks += np.arange(resamples)[:, None] * groups
+    groups = min(clusters.max() + 1, GROUPS)
+    group = (random.permutation(clusters.max() + 1) % groups)[clusters]
+    grouping = sparse.csr_array((np.ones(len(votes)), (group, np.arange(len(votes)))))
+    picks = random.integers(groups, size=(RESAMPLES, groups))
+    picks += np.arange(RESAMPLES)[:, None] * groups
     weights = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
-    scores = score(weights @ (grouping @ observed), weights @ (grouping @ counts))
+    by_chance = metric.disagreement(weights @ (grouping @ summary))
+    by_chance /= weights @ (grouping @ votes) - 1
+    varied = by_chance > 1e-9 * expected
+    scores = 1 - (weights @ (grouping @ observed))[varied] / by_chance[varied]
     return Alpha(value, np.quantile(scores, [0.025, 0.975]).tolist())

@@ -32,8 +32,8 @@ HABIT_PULL = 30.0
 MATRIX_PULL = 20.0
 SHARE_PULL = 5.0
 TEXT_PULL = 2.0
-# Label shares mostly follow the raw votes: left free, they drift with a bias of the whole crowd.
-FITTED_SHARE = 0.25
+# Label shares half follow the raw votes: left free, they drift with a bias of the whole crowd.
+FITTED_SHARE = 0.5
 
 
 class Crowd:
