@@ -31,6 +31,10 @@ def without_private(table: Table, names: Sequence[str], request: Request) -> lis
     return [name for name in names if name not in private]
 
 
+def without_bookkeeping(names: Sequence[str]) -> list[str]:
+    return [name for name in names if not _BOOKKEEPING.fullmatch(name_key(name))]
+
+
 def note_private(table: Table, names: Sequence[str]) -> None:
     if names:
         table.notes.append(f"Left out IP addresses and places: {', '.join(names)}.")
@@ -69,7 +73,7 @@ def find_answers(
         if (wanted := request.columns.get(role)) and not question_columns(spare):
             chosen_column(spare, role, wanted, table.file)
     sure = {*asked_columns(spare, request), *(n for n in spare if name_key(n) in _ANSWER_NAMES)}
-    sure |= {name for name in likely if not _BOOKKEEPING.fullmatch(name_key(name))}
+    sure |= set(without_bookkeeping(likely))
     if not sure - {find_column(spare, "keywords")}:
         sure |= {name for name in spare if name_key(name) in LABEL.fallbacks}
     return [name for name in spare if name in sure]

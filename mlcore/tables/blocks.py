@@ -72,9 +72,19 @@ def is_blank(cells: pa.ChunkedArray) -> Any:
 
 
 def without_empty_rows(block: Block) -> Block:
-    empty = np.ones(len(block.lines), dtype=bool)
-    for column in block.cells.columns:
-        empty &= is_blank(column).to_numpy()
-        if not empty.any():
+    return _without_rows(block, lambda _, cells: is_blank(cells))
+
+
+def without_repeated_headers(block: Block) -> Block:
+    """Files that were joined end to end keep each one's header."""
+    return _without_rows(block, pc.equal) if block.cells.num_columns > 1 else block
+
+
+def _without_rows(block: Block, test: Callable[[str, pa.ChunkedArray], Any]) -> Block:
+    """Drop the rows in which every cell passes `test`, which also gets the column's name."""
+    passing = np.ones(len(block.lines), dtype=bool)
+    for name in block.cells.column_names:
+        passing &= test(name, block.cells[name]).to_numpy()
+        if not passing.any():
             return block
-    return Block(block.cells.filter(~empty), block.lines[~empty])
+    return Block(block.cells.filter(~passing), block.lines[~passing])

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from mlcore.tables.cells import label_key
 from mlcore.tables.questions import parse_answers
 from mlcore.tables.roles import find_column
 from mlcore.tables.shaping import free_name, side_by_side
-from mlcore.tables.table import Table
+from mlcore.tables.table import STRING, Table
 from mlcore.tables.votes import (
     as_labels,
     check_spans,
@@ -42,9 +43,20 @@ def labelled_votes(table: Table, layout: str, request: Request) -> pd.DataFrame:
         for name in items.columns[1:]:
             taken = [*votes.columns, "keywords"]
             votes[free_name(name, taken)] = lookup(votes["item"], items, name)
+    if "truth" in votes:
+        spelling = {label_key(label): label for label in votes["label"].unique()}
+        truths = {one: spelling.get(label_key(one), one) for one in votes["truth"].unique()}
+        votes["truth"] = votes["truth"].map(truths).astype(STRING)
     if marks and "text" in votes:
         check_spans(table, votes, "keywords", votes["text"])
     return votes
+
+
+def exported_items(table: Table, layout: str, request: Request) -> pd.DataFrame:
+    work = read_work(table, layout, request)
+    return with_gold(
+        table, work_items(table, work, layout, request), work, next(iter(work.questions), "")
+    )
 
 
 def _marks_question(table: Table, work: Work, request: Request) -> str | None:

@@ -7,12 +7,13 @@ import pandas as pd
 from mlcore.errors import InputError
 from mlcore.tables import shapes
 from mlcore.tables.items import item_roles, shape_items
-from mlcore.tables.labels import labelled_votes
+from mlcore.tables.labels import exported_items, labelled_votes
 from mlcore.tables.roles import Columns, missing_column
 from mlcore.tables.shapes import Shape
 from mlcore.tables.shaping import apply_roles, find_roles
 from mlcore.tables.source import FilePath
 from mlcore.tables.table import Table, load_table
+from mlcore.tables.votes import as_labels
 from mlcore.tables.work import Request, layout_of
 
 logger = logging.getLogger(__name__)
@@ -24,8 +25,12 @@ def read_table(path: FilePath, shape: Shape, *, columns: Columns | None = None) 
 
 
 def read_items(path: FilePath, *, columns: Columns | None = None) -> pd.DataFrame:
-    table = load_table(path, shapes.ITEMS, columns or {})
-    return _finish(table, shape_items(table, item_roles(table, columns or {})))
+    """One row an item, from a table of items or another tool's export."""
+    request = Request(columns or {})
+    table = load_table(path, shapes.ITEMS, request.columns)
+    if layout := layout_of(table, request, tools_only=True):
+        return _finish(table, exported_items(table, layout, request))
+    return _finish(table, shape_items(table, item_roles(table, request.columns)))
 
 
 def read_votes(path: FilePath, *, columns: Columns | None = None) -> pd.DataFrame:
@@ -43,6 +48,8 @@ def read_votes(path: FilePath, *, columns: Columns | None = None) -> pd.DataFram
 def read_labelled(path: FilePath, *, columns: Columns | None = None) -> pd.DataFrame:
     """Rows with no label, such as the ties in an export, and rows with no text are left out."""
     table, frame = _read(path, shapes.LABELLED, columns)
+    if frame["label"].str.match(r'\["|\[\]$').all():
+        frame["label"] = as_labels(table, frame["label"], "multiple-choice").array
     frame = table.leave_out(frame, frame["label"] == "", "with no label")
     return _finish(table, table.leave_out(frame, frame["text"].str.strip() == "", "with no text"))
 

@@ -79,4 +79,5 @@ def match_roles(
 
 
 def missing_column(role: str, candidates: Sequence[str], file: str) -> ColumnError:
-    return ColumnError(f"{file} has no column named {role!r}", role=role, candidates=candidates)
+    cause = f"{file} has no column named {role!r} in its header row"
+    return ColumnError(cause, role=role, candidates=candidates)

@@ -28,7 +28,7 @@ SHOWN = (TEXT.optional(), AUDIO, TRUTH)
 
 def read_work(table: Table, layout: str, request: Request) -> Work:
     work = LAYOUTS[layout].read(table, request)
-    if (wanted := request.columns.get("item")) and layout not in ("long", "wide"):
+    if (wanted := request.columns.get("item")) and LAYOUTS[layout].is_tool:
         _use_own_ids(table, work, wanted)
     return work
 

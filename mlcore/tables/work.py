@@ -41,18 +41,20 @@ class Work:
 
 @dataclass(frozen=True)
 class Layout:
-    """`claims` is asked in order of `rank`."""
+    """`claims` is asked in order of `rank`. A tool's export is known by the tool's own columns."""
 
     claims: Callable[[Table, Request], bool]
     read: Callable[[Table, Request], Work]
     rank: int
+    is_tool: bool = True
 
 
 LAYOUTS = Registry[Layout]("mlcore.tables.layouts", attribute="LAYOUT", noun="layout")
 
 
-def layout_of(table: Table, request: Request) -> str | None:
+def layout_of(table: Table, request: Request, *, tools_only: bool = False) -> str | None:
     ranked = sorted(LAYOUTS.names, key=lambda name: LAYOUTS[name].rank)
+    ranked = [name for name in ranked if LAYOUTS[name].is_tool or not tools_only]
     return next((name for name in ranked if LAYOUTS[name].claims(table, request)), None)
 
 

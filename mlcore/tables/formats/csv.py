@@ -11,7 +11,13 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from mlcore.errors import InputError
-from mlcore.tables.blocks import Block, Format, block_of, without_empty_rows
+from mlcore.tables.blocks import (
+    Block,
+    Format,
+    block_of,
+    without_empty_rows,
+    without_repeated_headers,
+)
 from mlcore.tables.dialect import Dialect, sniff
 from mlcore.tables.header import column_names, filled
 from mlcore.tables.limits import MAX_CELL_CHARACTERS, check_extent
@@ -36,7 +42,7 @@ def read(source: Source) -> Iterator[Block]:
         block = block or _parse_irregular(chunk, line, names, dialect, quoted, source.name)
         if ours and b"'" in chunk:
             block = Block(pa.table(list(map(_unguard, block.cells.columns)), names), block.lines)
-        yield block
+        yield without_repeated_headers(block)
 
 
 def _separator(dialect: Dialect) -> str:

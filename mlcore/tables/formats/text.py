@@ -13,11 +13,15 @@ def claims(source: Source) -> bool:
         return False
     # Spreadsheets save tables as .txt too, and a pipe has no name to go by.
     dialect = sniff(source)
+    if dialect.header_line == 1 and dialect.roles_named * 3 >= len(dialect.header) * 2:
+        return False
     if len(dialect.header) == 1:
-        return not (dialect.roles_named and dialect.header_line == 1)
+        return True
     names_only = all(len(name.split()) <= 3 for name in dialect.header)
-    regular = dialect.regularity == 1 and (dialect.separator == "\t" or source.suffix != ".txt")
-    return not (dialect.roles_named > 1 or (names_only and (dialect.roles_named or regular)))
+    expected = dialect.roles_named > 1 or dialect.separator == "\t" or source.suffix != ".txt"
+    # MTurk's rows are shorter than its header, which no line of prose resembles.
+    regular = dialect.regularity >= 0.9 or len(dialect.header) > 20
+    return not (names_only and expected and regular)
 
 
 def read(source: Source) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks. The sheet whose header fits best is read."""
+"""Excel workbooks. The sheet whose header fits best is read."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ def claims(source: Source) -> bool:
     if not source.starts_with(*ZIP_SIGNATURES):
         return source.starts_with(OLD_EXCEL_SIGNATURE)
     with open_zip(source) as archive:
-        return not {"xl/workbook.xml", "content.xml"}.isdisjoint(archive.namelist())
+        return "xl/workbook.xml" in archive.namelist()
 
 
 def read(source: Source) -> Iterator[Block]:

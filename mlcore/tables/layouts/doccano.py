@@ -47,7 +47,7 @@ def read(table: Table, request: Request) -> Work:
             lines.append(line)
     if unmarked:
         table.notes.append(
-            f"{unmarked:,} rows have no label and count as no vote: they may be unseen items."
+            f"Rows with no label ({unmarked:,}) count as no vote: they may be unseen items."
         )
     if "relations" in frame and not frame["relations"].isin(["", "[]"]).all():
         table.notes.append("Left out the relations between spans.")

@@ -26,6 +26,8 @@ KINDS = {"choices": None, "taxonomy": None, "rating": "scale", "number": "scale"
 
 
 def claims(table: Table, request: Request) -> bool:
+    if not {"text", "item", "annotator"}.isdisjoint(table.names):
+        return False
     return "data" in table.frame and isinstance(parse_json(table.frame["data"].iloc[0]), dict)
 
 
@@ -56,7 +58,7 @@ def read(table: Table, request: Request) -> Work:
     keys = votes[(gold & ~cancelled).to_numpy()]
     votes = table.leave_out(votes, cancelled, "of cancelled work")
     for kind, count in reader.unsupported.items():
-        table.notes.append(f"Left out {count:,} results of the type {kind!r}.")
+        table.notes.append(f"Left out the results of the type {kind!r} ({count:,}).")
     roles = {"item": "id", "annotator": "completed_by"}
     return Work(with_ids(ids, inputs), votes, reader.kinds, roles, keys)
 

@@ -9,6 +9,7 @@ from mlcore.tables.answer_columns import (
     find_answers,
     question_columns,
     varying,
+    without_bookkeeping,
     without_private,
 )
 from mlcore.tables.roles import ColumnError, find_column, match_roles, missing_column, name_key
@@ -48,7 +49,7 @@ def read(table: Table, request: Request) -> Work:
     # Our own export has nothing but questions after these two.
     is_export = table.names[:2] == ["item", "annotator"] and "text" not in found
     answers = find_answers(table, spare, spare if is_export else differing, request)
-    answers = answers or [obvious_column(table, "label", spare)]
+    answers = answers or [obvious_column(table, "label", without_bookkeeping(spare))]
     per_vote = [name for name in spare if name in answers or name in differing]
     votes = frame[per_vote].rename(columns=question_name)
     votes.insert(0, "item", ids.array)
@@ -101,4 +102,4 @@ def _item_ids(table: Table, found: dict[str, str], request: Request) -> pd.Serie
     return ids
 
 
-LAYOUT = Layout(claims, read, rank=8)
+LAYOUT = Layout(claims, read, rank=8, is_tool=False)

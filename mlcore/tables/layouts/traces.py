@@ -39,4 +39,4 @@ def read(table: Table, request: Request) -> Work:
     return Work(votes[["item"]], votes, {"trace": "trace"}, found)
 
 
-LAYOUT = Layout(claims, read, rank=7)
+LAYOUT = Layout(claims, read, rank=7, is_tool=False)

@@ -108,4 +108,4 @@ def _description(inputs: pd.DataFrame) -> pd.Series:
     return sum((" / " + part for part in parts[1:]), parts[0])
 
 
-LAYOUT = Layout(lambda table, request: bool(_raters(table, request)), read, rank=9)
+LAYOUT = Layout(lambda table, request: bool(_raters(table, request)), read, rank=9, is_tool=False)

@@ -61,6 +61,7 @@ SAME_ITEMS = {
     "details.csv": "Exported by,Ann\nRows,3\n" + CSV,
     "gaps.csv": CSV.replace("text\n", "text\n\n,\n   \n") + ",\n,",
     "trailing.csv": FRAME.assign(**{"": ""}).to_csv(index=False),
+    "joined.csv": CSV.replace("NA, null", "item,text\nNA, null"),
     "aliases.csv": CSV.replace("item,text", " Task ID ,SENTENCE"),
     "packed.csv.gz": gzip.compress(CSV.encode()),
     "wrapped.json": {"version": 1, "rows": FRAME.to_dict("records")},
@@ -131,6 +132,10 @@ def test_quotes_and_commas_in_a_text_are_kept(saved, name, content):
 
 def test_a_list_of_texts_with_no_header_keeps_its_first_text(saved):
     assert len(read_texts(saved("The soup was very cold\nFine, I guess\nNo\n"))) == 3
+
+
+def test_prose_that_has_a_comma_and_a_column_name_in_it_is_no_header(saved):
+    assert len(read_texts(saved("Nice, review\nBad, really\nid, text\nfine\nok\n", "a.txt"))) == 5
 
 
 def test_someone_elses_leading_quote_is_part_of_the_text(saved):

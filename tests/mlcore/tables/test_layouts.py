@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from mlcore.errors import InputError
-from mlcore.tables import ColumnError, read_upload, read_votes
+from mlcore.tables import ColumnError, read_items, read_upload, read_votes
 from mlcore.tables.work import LAYOUTS
 
 TEXT = "😀 a cat"
@@ -75,6 +75,7 @@ def test_every_layout_gives_the_votes_that_count_with_no_flags(saved, layout):
     assert votes[["item", "annotator", "label"]].to_numpy().tolist() == expected
     assert read.votes[["item", "annotator", "polarity"]].to_numpy().tolist() == expected
     assert read.layout == layout
+    assert layout in ("long", "wide") or read_items(path).equals(read.items)
     assert votes["text"].tolist() == 2 * read.items["text"].tolist() == [TEXT, TEXT]
     everything = votes.to_csv() + read.votes.to_csv() + read.items.to_csv()
     assert not any(private in everything for private in ("192.0.2", "Town", "example.org"))
@@ -123,7 +124,7 @@ def test_label_studio_results_of_every_type_become_values(saved, start):
     ]
     read = upload(saved([TASK | {"annotations": [annotation(1, *results)]}], "f.json"))
     assert read.votes.iloc[0, 3:].tolist() == [["calm", "sad"], [[4, 7, "PET"]], 4, "It purrs"]
-    assert read.notes == ["Left out 1 results of the type 'rectanglelabels'."]
+    assert read.notes == ["Left out the results of the type 'rectanglelabels' (1)."]
 
 
 def test_label_studio_tasks_that_nobody_answered_are_items(saved):

@@ -75,6 +75,16 @@ def test_rows_that_are_not_whole_answers_are_refused_rather_than_thinned(saved):
         read_votes(saved(content))
 
 
+def test_truth_is_spelled_as_the_votes_spell_it(saved):
+    votes = read_votes(saved("item,annotator,label,gold\na,v,pos,POS\na,w,neg,\n"))
+    assert votes["truth"].tolist() == ["pos", "pos"]
+
+
+def test_a_listed_label_is_that_label(saved):
+    path = saved([{"text": "a", "label": ["pos"]}, {"text": "b", "label": []}], "a.jsonl")
+    assert rows(tables.read_labelled(path)) == [["a", "pos"]]
+
+
 def test_keywords_are_lists_of_offsets(saved):
     content = 'item,annotator,label,keywords\na,v,x,"[[4, 7]]"\na,w,x,\na,u,x,"[(0, 1)]"\n'
     assert read_votes(saved(content))["keywords"].tolist() == [[[4, 7]], [], [[0, 1]]]

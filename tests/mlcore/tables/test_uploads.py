@@ -56,6 +56,12 @@ def test_an_items_own_columns_are_not_taken_for_votes(saved, content):
     assert upload.items.shape[1] == content.split("\n")[0].count(",") + 1
 
 
+def test_a_field_named_data_does_not_make_a_label_studio_task(saved):
+    assert (
+        read_upload(saved([{"text": "hi", "data": {"x": 1}}], "a.json"), "a.json").layout == "items"
+    )
+
+
 def test_only_the_studys_questions_are_read_and_the_rest_is_said(saved):
     path = saved("item,annotator,Tone,check,text\na,v,warm,passed,cat\na,w,cold,failed,cat\n")
     upload = read_upload(path, "votes.csv", questions=["tone", "keywords"])
