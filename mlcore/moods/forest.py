@@ -25,7 +25,6 @@ class Forest:
 
         fitted = ExtraTreesClassifier(
             TREES,
-            min_samples_leaf=2,
             max_features=0.5,
             max_leaf_nodes=MOST_LEAVES,
             random_state=seed,

@@ -62,11 +62,12 @@ class TaggedTracks:
         names = table.iloc[first].reindex(columns=NAMES).astype(object).fillna("").astype(str)
         codes, tags = table["tag"].factorize(use_na_sentinel=False)
         codes = codes.astype(np.int32)
-        weights = table["weight"] if "weight" in table else np.full(len(table), np.nan, np.float32)
+        weights = np.full(len(table), np.nan, np.float32)
+        if "weight" in table:
+            weights[:] = table["weight"].to_numpy()
         spellings = [tag if isinstance(tag, str) else "" for tag in tags.tolist()]
-        return _packed(
-            names.reset_index(drop=True), spellings, rows, codes, np.asarray(weights, np.float32)
-        )
+        del table  # A table that was only just read is freed here, ahead of the sort's peak.
+        return _packed(names.reset_index(drop=True), spellings, rows, codes, weights)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -48,9 +48,7 @@ def test_the_forests_arrays_predict_as_scikit_learn_does(monkeypatch):
     monkeypatch.setattr(forest, "TREES", 10)
     random = np.random.default_rng(0)
     inputs, classes, new = random.random((80, 4)), random.integers(0, 3, 80), random.random((30, 4))
-    oracle = ExtraTreesClassifier(
-        10, min_samples_leaf=2, max_features=0.5, max_leaf_nodes=1500, random_state=0
-    )
+    oracle = ExtraTreesClassifier(10, max_features=0.5, max_leaf_nodes=1500, random_state=0)
     expected = oracle.fit(inputs, classes).predict_proba(new)
     assert forest.Forest.fit(inputs, classes, 0).shares(new) == pytest.approx(expected)
 
