@@ -1,0 +1,33 @@
+"""The items' text as one more voter: a classifier that learns from the other items' votes."""
+
+import logging
+
+import pandas as pd
+
+from mlcore.aggregation.fitting import Fit
+from mlcore.aggregation.ids import as_text
+from mlcore.classify import cross_fit
+from mlcore.errors import InputError
+
+logger = logging.getLogger(__name__)
+MIN_TEXTS = 30
+
+
+def text_prior(fit: Fit, texts: pd.Series, *, seed: int = 0) -> pd.DataFrame | None:
+    """A `prior` for the items that have text, or None while there is too little to learn from.
+
+    `texts` is indexed by item. `fit` must come from votes alone: one that already holds a
+    classifier's vote would carry each item's own votes back to it through the others.
+    """
+    labels = fit.probabilities.set_axis(as_text(fit.evidence.items))
+    texts = texts.set_axis(as_text(texts.index)).dropna()
+    # Sorted, so that the folds do not depend on the order of the rows.
+    texts = texts[texts.index.isin(labels.index) & (texts.str.strip() != "")].sort_index()
+    if len(texts) < MIN_TEXTS:
+        logger.info("The text does not vote: fewer than %d voted items have one.", MIN_TEXTS)
+        return None
+    try:
+        return cross_fit(texts, labels.loc[texts.index], seed=seed)
+    except InputError as error:
+        logger.info("The text does not vote. %s", error)
+        return None
