@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 from mlcore.errors import InputError
 
@@ -45,6 +46,6 @@ def opening(folder: Path, manifest: str, newest_format: int, noun: str) -> Itera
         if contents["format"] <= newest_format:
             yield contents
             return
-    except (OSError, ValueError, LookupError, TypeError, EOFError) as error:
+    except (OSError, ValueError, LookupError, TypeError, EOFError, BadZipFile) as error:
         raise InputError(f"The {noun} in {folder} is damaged: {error}") from error
     raise InputError(f"The {noun} in {folder} was saved by a newer Moodcrowd: upgrade to use it.")

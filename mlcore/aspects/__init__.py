@@ -1,0 +1,1 @@
+"""Aspects: what a text has an opinion about. Start from `opinions.find_opinions`."""

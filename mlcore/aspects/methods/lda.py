@@ -1,0 +1,44 @@
+"""Latent Dirichlet allocation over the nouns of single sentences (Brody and Elhadad 2010).
+
+Sentences are too short to be about a product, so topics gather aspects. The likeliest nouns of a
+topic are its terms, and the first of them names it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.decomposition import LatentDirichletAllocation
+from sklearn.feature_extraction.text import CountVectorizer
+
+from mlcore.aspects.mentions import Guidance, Mention
+from mlcore.aspects.phrases import Census, find_terms, runs
+from mlcore.aspects.sentences import split_sentences
+
+TOPICS, TERMS_PER_TOPIC, MOST_SENTENCES = 14, 10, 20_000
+
+
+def find(texts: Sequence[str], guidance: Guidance) -> list[list[Mention]]:
+    corpus = [split_sentences(text) for text in texts]
+    sentences = [sentence for text in corpus for sentence in text]
+    census = Census().count(sentences)
+    nouns = (
+        [key for run in runs(sentence) for key in run.keys if census.is_noun(key)]
+        for sentence in sentences
+    )
+    documents = [document for document in nouns if document]
+    documents = documents[:: len(documents) // MOST_SENTENCES + 1]
+    aspects = census.with_compounds(topic_terms(documents, guidance.seed) if documents else {})
+    return [find_terms(text, aspects) for text in corpus]
+
+
+def topic_terms(documents: list[list[str]], seed: int) -> dict[str, str]:
+    vectorizer = CountVectorizer(analyzer=list)
+    model = LatentDirichletAllocation(TOPICS, doc_topic_prior=0.1, random_state=seed)
+    weights = model.fit(vectorizer.fit_transform(documents)).components_
+    words, homes = vectorizer.get_feature_names_out(), weights.argmax(axis=0)
+    aspects: dict[str, str] = {}
+    for topic in np.unique(homes):
+        ranked = np.argsort(-weights[topic], kind="stable")
+        terms = words[ranked[homes[ranked] == topic][:TERMS_PER_TOPIC]].tolist()
+        aspects |= dict.fromkeys(terms, terms[0])
+    return aspects

@@ -1,0 +1,109 @@
+"""Likely noun phrases, found without a parser, and the matching of terms in sentences."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from mlcore.aspects.mentions import Mention
+from mlcore.aspects.sentences import Sentence, singular
+from mlcore.aspects.wordlists import (
+    COPULAS,
+    DETERMINERS,
+    INTENSIFIERS,
+    NEGATORS,
+    VAGUE_NOUNS,
+    function_words,
+    valences,
+)
+
+LONGEST_PHRASE = 4
+
+
+class Run(NamedTuple):
+    """Content words in a row. An article or an opinion word before them suggests a noun phrase."""
+
+    keys: list[str]
+    first: int
+    introduced: bool
+    judged: bool
+
+
+@lru_cache(maxsize=100_000)
+def is_content(term: str) -> bool:
+    plain = term not in function_words() and term not in valences() and "'" not in term
+    return plain and len(term) > 1 and term[0].isalpha() and not term.endswith(("ly", "ed"))
+
+
+def runs(sentence: Sentence) -> Iterator[Run]:
+    words, first = [*(token.term for token in sentence), ""], 0
+    for index, word in enumerate(words):
+        if is_content(word):
+            continue
+        if first < index:
+            before = words[first - 1]
+            praised = before in valences() and before.isalpha()
+            judged = praised or _judgement_follows(words[index : index + 5])
+            keys = [singular(each) for each in words[first:index]]
+            yield Run(keys, first, judged or before in DETERMINERS, judged)
+        first = index + 1
+
+
+def _judgement_follows(words: Sequence[str]) -> bool:
+    """As in `is not very good`."""
+    rest = (word for word in words[1:] if word not in INTENSIFIERS and word not in NEGATORS)
+    return words[0] in COPULAS and any(word in valences() for word in rest)
+
+
+@dataclass
+class Census:
+    """How a corpus uses each word: at all, as the head of a noun phrase, and under an opinion."""
+
+    uses: Counter[str] = field(default_factory=Counter)
+    heads: Counter[str] = field(default_factory=Counter)
+    judged: Counter[str] = field(default_factory=Counter)
+    compounds: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    sentences: int = 0
+
+    def count(self, sentences: Iterable[Sentence]) -> "Census":
+        for sentence in sentences:
+            self.sentences += 1
+            for keys, _, introduced, judged in runs(sentence):
+                self.uses.update(keys)
+                self.heads[keys[-1]] += introduced
+                self.judged[keys[-1]] += judged
+                if len(keys) > 1:
+                    self.compounds[tuple(keys[-2:])] += 1
+        return self
+
+    def is_noun(self, key: str) -> bool:
+        return key not in VAGUE_NOUNS and self.heads[key] >= max(0.25 * self.uses[key], 1)
+
+    def with_compounds(self, aspects: Mapping[str, str]) -> dict[str, str]:
+        """Adds `battery life` to `battery` or `life`, where the corpus repeats the pair."""
+        fewest = 2 + self.sentences // 10_000
+        pairs = {
+            f"{left} {right}": aspects.get(right, aspects.get(left, ""))
+            for (left, right), count in self.compounds.items()
+            if (left in aspects or right in aspects)
+            and count >= fewest
+            and (self.heads[left] > 0 or 2 * count > self.uses[right])
+            and self.is_noun(right)
+        }
+        return pairs | dict(aspects)
+
+
+def find_terms(sentences: Iterable[Sentence], aspects: Mapping[str, str]) -> list[Mention]:
+    """The longest matches of `aspects`, whose keys are made by `phrase_key`."""
+    mentions = []
+    for sentence in sentences:
+        keys, index = [singular(token.term) for token in sentence], 0
+        while index < len(keys):
+            ends = range(min(index + LONGEST_PHRASE, len(keys)), index, -1)
+            end = next((end for end in ends if " ".join(keys[index:end]) in aspects), None)
+            if end:
+                aspect = aspects[" ".join(keys[index:end])]
+                mentions.append(Mention(sentence[index].start, sentence[end - 1].end, "", aspect))
+            index = end or index + 1
+    return mentions

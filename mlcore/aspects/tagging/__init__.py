@@ -1,0 +1,1 @@
+"""The tagger that learns aspect terms and their polarity from marked spans."""

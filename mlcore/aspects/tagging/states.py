@@ -1,0 +1,115 @@
+"""A vector for each word in its passage, at four depths: `states[word, depth]`.
+
+Stored taggers depend on how these are made, so a change here needs a new format.
+"""
+
+import json
+import zlib
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlcore.aspects.tagging.passages import Passage
+from mlcore.aspects.wordlists import valences
+from mlcore.classify.encoding.checkpoints import Checkpoint, EncoderUnavailableError
+from mlcore.classify.encoding.encoder import Encoder, thread_count
+
+Array = NDArray[Any]
+
+# Early layers know what a word is, and later ones what is said of it. The last two add nothing.
+DEPTHS = (2 / 12, 6 / 12, 8 / 12, 10 / 12)
+MOST_TOKENS = 510
+SPELLING_WIDTH = 192
+
+
+def word_states(passages: Sequence[Passage], checkpoint: Checkpoint | None) -> list[Array]:
+    if checkpoint is None:
+        return [spelling_states(passage) for passage in passages]
+    encoder = token_encoder(checkpoint)
+    # Both load on first use, which must not happen in several threads at once.
+    assert encoder.session
+    assert encoder.tokenizer
+    with ThreadPoolExecutor(thread_count()) as pool:
+        return list(pool.map(encoded_states, passages, [encoder] * len(passages)))
+
+
+def encoded_states(passage: Passage, encoder: Encoder) -> Array:
+    """Each word gets the mean of its pieces."""
+    words = np.array(passage.words)
+    # RoBERTa reads a word that follows no space as the tail of another.
+    text = " " + passage.text[words[0, 0] : words[-1, 1]].encode(errors="replace").decode()
+    encoding = encoder.tokenizer.encode(text)
+    pieces = np.array(encoding.offsets[:MOST_TOKENS]) + words[0, 0] - 1
+    tokens = np.array([encoding.ids[:MOST_TOKENS]], np.int64)
+    (layers,) = encoder.session.run(None, {"tokens": tokens})
+    overlap = ((pieces[:, 0] < words[:, 1:]) & (pieces[:, 1] > words[:, :1])).astype(np.float32)
+    overlap /= np.maximum(overlap.sum(axis=1, keepdims=True), 1)
+    return np.asarray((overlap @ layers).swapaxes(0, 1), np.float16)
+
+
+def spelling_states(passage: Passage) -> Array:
+    """With no encoder: fixed random vectors of the word, its ending and its look."""
+    return np.array([_spelling(passage.text[start:end]) for start, end in passage.words])
+
+
+@lru_cache(maxsize=50_000)
+def _spelling(word: str) -> Array:
+    term = word.lower()
+    look = f"{word.istitle()} {word.isalpha()} {np.sign(valences().get(term, 0.0))}"
+    views = ([term[:5]], [term], [term, look], [term[-3:], look])
+    return np.array([sum(map(_random_vector, view)) for view in views], np.float16)
+
+
+def _random_vector(name: str) -> Array:
+    # NumPy promises that this generator's stream will never change.
+    generator = np.random.RandomState(zlib.crc32(name.encode(errors="replace")))
+    return generator.standard_normal(SPELLING_WIDTH)
+
+
+@lru_cache(maxsize=1)
+def token_encoder(checkpoint: Checkpoint) -> Encoder:
+    from safetensors.numpy import load_file
+
+    config = json.loads(checkpoint.file("config.json").read_bytes())
+    kind = config.get("model_type")
+    if kind not in ("bert", "roberta", "xlm-roberta") or config.get("hidden_act") != "gelu":
+        raise EncoderUnavailableError(f"The encoder {checkpoint.name} is no BERT or RoBERTa model.")
+    weights = {
+        name.removeprefix("bert.")
+        .removeprefix("roberta.")
+        .replace(".gamma", ".weight")
+        .replace(".beta", ".bias"): value
+        for name, value in load_file(checkpoint.file("model.safetensors")).items()
+    }
+    if kind != "bert":
+        # RoBERTa numbers its positions from just after the padding token's id.
+        name = "embeddings.position_embeddings.weight"
+        weights[name] = weights[name][config["pad_token_id"] + 1 :]
+    vocabulary = checkpoint.file("tokenizer.json").read_text(encoding="utf-8")
+    return Encoder(token_graph(weights, config), vocabulary, "")
+
+
+def token_graph(weights: dict[str, Array], config: dict[str, Any]) -> bytes:
+    """From `tokens`, of shape (1, length), to states of shape (depth, length, width)."""
+    from onnx import TensorProto, helper
+
+    from mlcore.classify.encoding.graph import RUNTIME, Graph
+
+    graph = Graph(weights, config)
+    kept = [max(1, round(depth * config["num_hidden_layers"])) for depth in DEPTHS]
+    hidden = [graph.embeddings()]
+    for number in range(max(kept)):
+        hidden.append(graph.layer(hidden[-1], f"encoder.layer.{number}"))
+    output = graph.node("Concat", *(hidden[layer] for layer in kept), axis=0)
+    tokens = helper.make_tensor_value_info("tokens", TensorProto.INT64, [1, "length"])
+    states = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "tokens", [tokens], [states], graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)],
+        ir_version=8,
+    )
+    return bytes(model.SerializeToString())

@@ -1,0 +1,73 @@
+"""English words that carry, turn or join opinions. The core is VADER (Hutto and Gilbert 2014)."""
+
+from functools import cache
+
+from vaderSentiment.vaderSentiment import BOOSTER_DICT, NEGATE, SentimentIntensityAnalyzer
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+# VADER was made from social media, and lacks much of what reviewers say.
+PRAISE = _words(
+    """accommodating accurate affordable attentive authentic compact convenient courteous cozy
+    crisp crispy decent dependable durable ergonomic exceptional exquisite extensive fast flavorful
+    flavourful handy impeccable incredible inexpensive intuitive juicy knowledgeable lightweight
+    phenomenal plentiful polite professional prompt quick reasonable reasonably refreshing reliable
+    responsive roomy rugged seamless sharp sleek smooth spacious speedy stunning sturdy stylish
+    succulent tasty tender top-notch unbeatable versatile vivid well-made"""
+)
+CRITICISM = _words(
+    """bland brittle buggy bulky burnt cheaply clunky cramped crashes cumbersome expensive faulty
+    flimsy fragile glitchy grainy greasy inaccurate inattentive inconsistent inedible lacking lacks
+    laggy limp mediocre muddy mushy overcooked overpriced overrated pricey rubbery salty slow
+    sluggish soggy stale subpar tasteless tinny unappetizing undercooked underwhelming uninspired
+    unreliable unresponsive unusable watery wobbly"""
+)
+# VADER scores these, but in reviews they mostly name a thing or are plain grammar.
+NOT_OPINIONS = _words(
+    """alarm battle card chance charges credit cut cuts energy entertainment feeling friend friends
+    gain hand help hope kind like low lower matter no number original party pay play played playing
+    plays please pressure security share sure support top treat value want wish yes"""
+)
+NEGATORS: frozenset[str] = frozenset(NEGATE) - {"despite"} | _words(
+    "no n't hardly barely scarcely lack"
+)
+INTENSIFIERS: dict[str, float] = {
+    word: 1.5 if lift > 0 else 0.5 for word, lift in BOOSTER_DICT.items()
+} | {
+    "too": 1.5,
+    "pretty": 1.0,
+    "super": 1.5,
+}
+CONTRASTS = _words("but however yet except")
+CONCESSIONS = _words("although though while whereas despite")
+DETERMINERS = _words("the a an their its this these those my our your his her some every no")
+COPULAS = _words(
+    """is was are were isn't wasn't aren't weren't be been seems seemed looks looked feels felt
+    tastes tasted sounds sounded works worked"""
+)
+# Nouns that draw opinions without being an aspect of anything.
+VAGUE_NOUNS = _words(
+    """anything bit choice day deal end everything experience fact friend husband idea item job
+    kind lot minute month night nothing number one part people person place point problem product
+    purchase reason rest review something sort spot star stuff thing time type way week wife year"""
+)
+
+
+@cache
+def valences() -> dict[str, float]:
+    """Each opinion word's strength, from -4 to 4."""
+    known: dict[str, float] = SentimentIntensityAnalyzer().lexicon
+    kept = {word: value for word, value in known.items() if word not in NOT_OPINIONS}
+    return dict.fromkeys(PRAISE, 1.9) | dict.fromkeys(CRITICISM, -1.9) | kept
+
+
+@cache
+def function_words() -> frozenset[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    nouns = _words("bill bottom detail fire front interest side system top")
+    grammar = _words("did does doing got just like make made makes use used")
+    return grammar.union(ENGLISH_STOP_WORDS - nouns, NEGATORS, COPULAS, INTENSIFIERS)
