@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from mlcore.tables.blocks import as_text
 from mlcore.tables.cells import convert, each_distinct, encoded
 from mlcore.tables.items import refuse_repeated_ids
 from mlcore.tables.numbers import MISSING
@@ -170,6 +171,8 @@ def as_labels(table: Table, cells: pd.Series, kind: str) -> pd.Series:
     """Answers as strings that are equal where the answers are."""
     if kind == "multiple-choice":
         return parse_answers(table, cells, kind).map("|".join).astype(cells.dtype)
+    if kind == "spans":
+        return parse_answers(table, cells, kind).map(as_text).astype(cells.dtype)
     labels = convert(table, cells, "label")
     if kind == "scale":
         return labels.mask(labels.isin([n for n in labels.unique() if n.lower() in MISSING]), "")

@@ -3,19 +3,41 @@
 import pandas as pd
 
 from mlcore.tables.answer_columns import find_answers, note_private, varying
-from mlcore.tables.roles import ColumnError
+from mlcore.tables.roles import ColumnError, find_column, name_key
 from mlcore.tables.table import STRING, Table
 from mlcore.tables.work import Layout, Request, Work, question_name, with_ids
 
 PLACES = ("_ip", "_country", "_region", "_city")
+OWN = (
+    "_unit_id",
+    "_id",
+    "_worker_id",
+    "_created_at",
+    "_started_at",
+    "_golden",
+    "_missed",
+    "_tainted",
+    "_channel",
+    "_trust",
+    *PLACES,
+)
 
 
 def claims(table: Table, request: Request) -> bool:
-    return {"_unit_id", "_worker_id"} <= set(map(str.lower, table.names))
+    own = set(_own_columns(table).values())
+    is_marked = "_unit_id" in table.names or not own.isdisjoint({"_tainted", "_trust", "_golden"})
+    return is_marked and {"_unit_id", "_worker_id"} <= own
+
+
+def _own_columns(table: Table) -> dict[str, str]:
+    """CrowdFlower's name for each of its columns, which other programs respell on the way."""
+    first = next((name for name in table.names if name_key(name) == "unitid"), "_")
+    names = [name for name in table.names if name.startswith("_") or not first.startswith("_")]
+    return {found: own for own in OWN if (found := find_column(names, own))}
 
 
 def read(table: Table, request: Request) -> Work:
-    frame = table.frame.rename(columns=lambda name: name.lower() if name[0] == "_" else name)
+    frame = table.frame.rename(columns=_own_columns(table))
     ids = frame["_unit_id"]
     note_private(table, [name for name in PLACES if name in frame])
     own = [name for name in frame.columns if not name.startswith(("_", "orig__"))]

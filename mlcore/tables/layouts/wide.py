@@ -15,7 +15,7 @@ from mlcore.tables.work import Layout, Request, Work, with_ids
 
 _RATER = re.compile(
     r"(annotator|ann|rater|coder|worker|judge|labell?er|participant|reviewer|expert|user"
-    r"|label|vote|rating|a|r|w)[ _#.-]*\d+|\d{1,3}"
+    r"|label|vote|rating|a|r|w)[ _#.-]*\d+|\d{1,3}(\.0)?|\d(\.\d+)?E\+0[01]"
     r"|(annotator|rater|coder|worker|judge|labell?er)[ _#.-]+(?!id$|count$)\w+",
     re.IGNORECASE,
 )
@@ -25,6 +25,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _SUMMARY_ROW = "(grand )?totals?:?|sum|mean|average"
+MOST_LABELS = 50
 _FLAGS = {"true", "false", "yes", "no", "y", "n"}
 
 
@@ -67,9 +68,8 @@ def _vocabulary(cells: pd.Series) -> set[str]:
 
 
 def _overlap(some: set[str], others: set[str]) -> bool:
-    return max(len(some), len(others)) <= 50 and 2 * len(some & others) > min(
-        len(some), len(others)
-    )
+    fewer, more = sorted([len(some), len(others)])
+    return more <= MOST_LABELS and 0 < fewer <= 2 * len(some & others)
 
 
 def read(table: Table, request: Request) -> Work:
@@ -102,7 +102,7 @@ def read(table: Table, request: Request) -> Work:
 def _description(inputs: pd.DataFrame) -> pd.Series:
     """What was rated, such as a pair of words, where no column is named as the text."""
     names = [name for name in inputs.columns if not _SUMMARY.search(name.replace("_", " "))]
-    parts = [inputs[name] for name in names]
+    parts = [inputs[name].str.strip() for name in names]
     if not parts:
         return pd.Series(range(1, len(inputs) + 1), index=inputs.index).astype(STRING)
     return sum((" / " + part for part in parts[1:]), parts[0])

@@ -138,6 +138,19 @@ def test_a_tools_items_can_go_by_the_users_own_ids(saved):
     assert read_votes(path, columns={"item": "ref"})["item"].tolist() == ["r1", "r1"]
 
 
+def test_tainted_work_is_left_out_even_where_the_header_was_respelled(saved):
+    header, rows = CROWDFLOWER.split("\n", 1)
+    names = header.split(",")
+    respelled = ",".join(n.replace("_", " ").title() if n[0] == "_" else n for n in names)
+    assert read_votes(saved(f"{respelled}\n{rows}"))["annotator"].tolist() == ["1", "2"]
+
+
+def test_the_same_spans_in_another_order_are_the_same_label(saved):
+    spans = [[0, 1, "x"], [4, 7, "y"]]
+    votes = [{"item": 1, "annotator": n, "label": spans[::n]} for n in (1, -1)]
+    assert read_votes(saved(votes, "f.jsonl"))["label"].nunique() == 1
+
+
 def test_a_malformed_annotation_is_named(saved):
     broken = TASK | {"id": 8, "annotations": [annotation(1, {"value": {"choices": ["x"]}})]}
     with pytest.raises(InputError, match=r"record 2: .* lacks 'from_name'"):
