@@ -11,8 +11,10 @@ from mlcore.text.tokens import as_term
 
 logger = logging.getLogger(__name__)
 
-SIMILAR_ABOVE = 0.5
+SIMILAR_ABOVE = 0.55
 MOST_COMPARED = 2000
+UNRELATED = """river engine opinion window teacher cloud carpet market finger garden ticket bridge
+pencil winter method village button rabbit mirror journey handle signal basket corner"""
 
 
 def group_terms(
@@ -59,7 +61,7 @@ def similar_names(names: Sequence[str]) -> dict[str, str]:
         logger.warning("%s Terms are grouped by spelling alone.", error)
         return {}
     # What all short phrases share is taken out, by the mean of some unrelated ones.
-    vectors = encoder.encode(names) - encoder.encode(UNRELATED).mean(axis=0)
+    vectors = encoder.encode(names) - encoder.encode(UNRELATED.split()).mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     leaders, joined = [0], {}
     for place in range(1, len(names)):
@@ -69,7 +71,3 @@ def similar_names(names: Sequence[str]) -> dict[str, str]:
         else:
             leaders.append(place)
     return joined
-
-
-UNRELATED = """river engine opinion window teacher cloud carpet market finger garden ticket bridge
-pencil winter method village button rabbit mirror journey handle signal basket corner""".split()  # noqa: SIM905

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mlcore.aspects.mentions import Mention
-from mlcore.aspects.sentences import Sentence, singular
+from mlcore.aspects.sentences import Sentence, singular, split_sentences
 from mlcore.aspects.wordlists import (
     COPULAS,
     DETERMINERS,
@@ -18,7 +18,8 @@ from mlcore.aspects.wordlists import (
     valences,
 )
 
-LONGEST_PHRASE = 4
+# Terms are learned from about this many characters, which bounds the memory that it takes.
+STUDIED_CHARACTERS = 5_000_000
 
 
 class Run(NamedTuple):
@@ -94,16 +95,36 @@ class Census:
         return pairs | dict(aspects)
 
 
-def find_terms(sentences: Iterable[Sentence], aspects: Mapping[str, str]) -> list[Mention]:
-    """The longest matches of `aspects`, whose keys are made by `phrase_key`."""
-    mentions = []
-    for sentence in sentences:
-        keys, index = [singular(token.term) for token in sentence], 0
-        while index < len(keys):
-            ends = range(min(index + LONGEST_PHRASE, len(keys)), index, -1)
-            end = next((end for end in ends if " ".join(keys[index:end]) in aspects), None)
-            if end:
-                aspect = aspects[" ".join(keys[index:end])]
-                mentions.append(Mention(sentence[index].start, sentence[end - 1].end, "", aspect))
-            index = end or index + 1
-    return mentions
+class Corpus:
+    """Texts, with an even sample of their `sentences` and the `census` of that sample."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        stride = sum(map(len, texts)) // STUDIED_CHARACTERS + 1
+        self._texts, self._split = texts, {text: split_sentences(text) for text in texts[::stride]}
+        self.sentences = [sentence for text in texts[::stride] for sentence in self._split[text]]
+        self.census = Census().count(self.sentences)
+
+    def mentions(self, aspects: Mapping[str, str]) -> list[list[Mention]]:
+        terms = Terms(self.census.with_compounds(aspects))
+        return [terms.find(self._split.get(text) or split_sentences(text)) for text in self._texts]
+
+
+class Terms:
+    """Finds the longest matches of the keys of `aspects`, which `phrase_key` has made."""
+
+    def __init__(self, aspects: Mapping[str, str]) -> None:
+        self.aspects = {tuple(key.split()): aspect for key, aspect in aspects.items() if key}
+        self.longest = {words[0]: len(words) for words in sorted(self.aspects, key=len)}
+
+    def find(self, sentences: Iterable[Sentence]) -> list[Mention]:
+        mentions = []
+        for sentence in sentences:
+            keys, taken = tuple(singular(token.term) for token in sentence), 0
+            for index, key in enumerate(keys):
+                if index < taken or key not in self.longest:
+                    continue
+                ends = range(min(index + self.longest[key], len(keys)), index, -1)
+                if taken := next((end for end in ends if keys[index:end] in self.aspects), 0):
+                    span = sentence[index].start, sentence[taken - 1].end
+                    mentions.append(Mention(*span, aspect=self.aspects[keys[index:taken]]))
+        return mentions

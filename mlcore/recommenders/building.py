@@ -1,5 +1,6 @@
 """From tables to `Feedback`."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,9 @@ from mlcore.recommenders.recommender import trait_name
 from mlcore.recommenders.scoring.rows import Indices, Values
 from mlcore.text.tokens import terms
 
+logger = logging.getLogger(__name__)
+
+MOST_STARS = 10
 POLARITY_SIGNS = {"positive": 1.0, "negative": -1.0}
 
 
@@ -45,7 +49,7 @@ def build_feedback(
     if not items:
         raise InputError("There are no items to recommend: import interactions or a catalog.")
     described = pd.Index(items).get_indexer(described_items)[described]
-    rating = numbers(interactions, "rating", np.nan)
+    plays, rating = plays_and_ratings(interactions)
     context, contexts = trait_numbers(interactions.get("context", [""] * len(user)))
     order = np.argsort(numbers(interactions, "time", 0), kind="stable")
     rows, count = opinions["row"].to_numpy(int), len(user)
@@ -57,7 +61,7 @@ def build_feedback(
         scale=rating_scale(rating),
         user=user[order],
         item=item[order],
-        plays=numbers(interactions, "weight", 1)[order],
+        plays=plays[order],
         rating=rating[order].astype(np.float32),
         context=context[order],
         words=review_words(interactions.get("text"), count).rows(order),
@@ -83,6 +87,16 @@ def numbers(table: pd.DataFrame, column: str, default: float) -> Values:
     return np.where(np.isnan(values), default, values)
 
 
+def plays_and_ratings(interactions: pd.DataFrame) -> tuple[Values, Values]:
+    """Play counts often come under the name `rating`. Read as stars, most would be dislikes."""
+    plays, ratings = numbers(interactions, "weight", 1), numbers(interactions, "rating", np.nan)
+    low, high = rating_scale(ratings)
+    if low < 0 or high <= MOST_STARS or np.nanmedian(ratings) > high / 4:
+        return plays, ratings
+    logger.info("The ratings reach %g but most are small, so they are read as play counts.", high)
+    return plays * np.nan_to_num(ratings, nan=1), np.full(len(ratings), np.nan)
+
+
 def rating_scale(ratings: Values) -> list[float]:
     """Scales start at 1 or below, so ratings that are all 4s and 5s hold no dislike."""
     given = ratings[~np.isnan(ratings)]
@@ -106,14 +120,13 @@ def traits(rows: Indices, names: Any, amounts: Values, count: int) -> Traits:
 
 def review_words(texts: pd.Series | None, count: int) -> Traits:
     """Which reviews use each word, but for stop words and words that only one review has."""
-    if texts is None or not (written := texts.fillna("").tolist()) or not any(written):
+    written = [] if texts is None else texts.fillna("")
+    if not any(map(terms, written)):
         return Traits([], sparse.csr_matrix((count, 0), dtype=np.float32))
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
-    used = [sorted(set(terms(text))) for text in written]
-    rows = np.repeat(np.arange(count), list(map(len, used)))
-    every = [word for review in used for word in review]
-    names, amounts = traits(rows, every, np.ones(len(rows)), count)
+    vectorizer = CountVectorizer(analyzer=terms, binary=True, dtype=np.float32)
+    amounts, names = vectorizer.fit_transform(written), vectorizer.get_feature_names_out()
     plain = [name in ENGLISH_STOP_WORDS or "'" in name or name.isdigit() for name in names]
     kept = np.flatnonzero((amounts.getnnz(axis=0) > 1) & ~np.array(plain, bool))
-    return Traits([names[column] for column in kept], amounts[:, kept])
+    return Traits(names[kept].tolist(), amounts[:, kept])

@@ -11,24 +11,20 @@ from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
 
 from mlcore.aspects.mentions import Guidance, Mention
-from mlcore.aspects.phrases import Census, find_terms, runs
-from mlcore.aspects.sentences import split_sentences
+from mlcore.aspects.phrases import Corpus, runs
 
 TOPICS, TERMS_PER_TOPIC, MOST_SENTENCES = 14, 10, 20_000
 
 
 def find(texts: Sequence[str], guidance: Guidance) -> list[list[Mention]]:
-    corpus = [split_sentences(text) for text in texts]
-    sentences = [sentence for text in corpus for sentence in text]
-    census = Census().count(sentences)
+    corpus = Corpus(texts)
     nouns = (
-        [key for run in runs(sentence) for key in run.keys if census.is_noun(key)]
-        for sentence in sentences
+        [key for run in runs(sentence) for key in run.keys if corpus.census.is_noun(key)]
+        for sentence in corpus.sentences
     )
     documents = [document for document in nouns if document]
     documents = documents[:: len(documents) // MOST_SENTENCES + 1]
-    aspects = census.with_compounds(topic_terms(documents, guidance.seed) if documents else {})
-    return [find_terms(text, aspects) for text in corpus]
+    return corpus.mentions(topic_terms(documents, guidance.seed) if documents else {})
 
 
 def topic_terms(documents: list[list[str]], seed: int) -> dict[str, str]:

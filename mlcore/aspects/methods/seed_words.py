@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from mlcore.aspects.mentions import Annotated, Guidance, Mention
-from mlcore.aspects.phrases import Census, find_terms, runs
+from mlcore.aspects.phrases import Census, Corpus, Terms, runs
 from mlcore.aspects.sentences import Sentence, phrase_key, split_sentences
 from mlcore.aspects.wordlists import DETERMINERS
 
@@ -18,23 +18,20 @@ JOINERS = frozenset(["and", "or", "&"])
 
 
 def find(texts: Sequence[str], guidance: Guidance) -> list[list[Mention]]:
-    corpus = [split_sentences(text) for text in texts]
-    sentences = [sentence for text in corpus for sentence in text]
-    census = Census().count(sentences)
+    corpus = Corpus(texts)
     seeds = {phrase_key(term): aspect for term, aspect in guidance.seeds.items()}
-    seeds = seeds or annotated_seeds(guidance.annotated) or corpus_seeds(census)
-    aspects = census.with_compounds(listed_beside(seeds, sentences, census) | seeds)
-    return [find_terms(text, aspects) for text in corpus]
+    seeds = seeds or annotated_seeds(guidance.annotated) or corpus_seeds(corpus.census)
+    return corpus.mentions(listed_beside(seeds, corpus.sentences, corpus.census) | seeds)
 
 
 def annotated_seeds(annotated: Sequence[Annotated]) -> dict[str, str]:
     """The terms that are marked at least half of the times that they occur."""
     marked = Counter(phrase_key(text[m.start : m.end]) for text, found in annotated for m in found)
-    terms = dict.fromkeys(marked, "")
+    terms = Terms(dict.fromkeys(marked, ""))
     seen = Counter(
         phrase_key(text[found.start : found.end])
         for text, _ in annotated
-        for found in find_terms(split_sentences(text), terms)
+        for found in terms.find(split_sentences(text))
     )
     return {term: "" for term, count in marked.items() if term and 2 * count >= seen[term]}
 

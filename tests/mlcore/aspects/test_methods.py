@@ -1,5 +1,6 @@
 import pytest
 
+from mlcore.aspects import phrases
 from mlcore.aspects.mentions import METHODS, Guidance
 from mlcore.aspects.methods import double_propagation
 from mlcore.aspects.opinions import COLUMNS, find_opinions
@@ -53,6 +54,12 @@ def test_seed_words_spread_to_nouns_listed_beside_them_and_no_further():
     table = find_opinions(texts, guidance=Guidance(seeds={"Pizza": "food"}))
     assert table["term"].tolist() == ["pizzas", "pasta", "pasta"]
     assert set(table["aspect"]) == {"food"}
+
+
+def test_terms_learned_from_a_sample_are_found_in_every_text(monkeypatch):
+    monkeypatch.setattr(phrases, "STUDIED_CHARACTERS", 30)
+    table = find_opinions(["The screen is great.", "A screen came.", "I saw the screen."])
+    assert table["row"].tolist() == [0, 1, 2]
 
 
 def test_annotated_terms_serve_as_seeds(annotated):

@@ -35,6 +35,14 @@ def test_a_low_rating_is_a_dislike_but_the_lowest_of_high_ones_is_not():
     assert strengths(item=list("xy"), rating=[1, 1])["x"] > 0
 
 
+def test_play_counts_in_the_rating_column_are_not_dislikes():
+    counts = [1, 3, 8, 900]
+    assert strengths(item=list("wxyz"), rating=counts) == strengths(
+        item=list("wxyz"), weight=counts
+    )
+    assert strengths(item=list("xyz"), rating=[10, 70, 100])["x"] < 0
+
+
 def test_a_history_counts_as_it_would_in_training():
     table = {"item": list("wxyz"), "weight": [9, 1, -1, None], "rating": [None, 5, None, 1]}
     recommender = train(build_feedback(pd.DataFrame({"user": "a", **table})), "popularity")
