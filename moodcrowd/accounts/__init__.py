@@ -1,0 +1,1 @@
+"""Researchers' accounts and API tokens. Annotators need neither."""

@@ -1,0 +1,63 @@
+"""Making accounts and tokens."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from mlcore.errors import InputError
+from moodcrowd.accounts.models import ApiToken, SignupLink
+
+TOKEN_PREFIX = "user_"
+SIGNUP_LINK_LIFE = timedelta(days=7)
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def issue_token(user: User, label: str) -> str:
+    token = TOKEN_PREFIX + secrets.token_hex(24)
+    ApiToken.objects.create(user=user, digest=digest_of(token), label=label)
+    return token
+
+
+def ensure_user(name: str, *, admin: bool) -> User:
+    """The account called `name`. A new one has no password, and so cannot sign in."""
+    try:
+        User._meta.get_field("username").clean(name, None)
+    except ValidationError as error:
+        raise InputError(f"{name!r} cannot be a user name. {error.messages[0]}") from error
+    user, _ = User.objects.get_or_create(username=name, defaults={"password": make_password(None)})
+    if admin:
+        user.is_superuser = user.is_staff = True
+        user.save()
+    return user
+
+
+def issue_signup_path(*, admin: bool = False, user: User | None = None) -> str:
+    secret = secrets.token_urlsafe(24)
+    expires_at = timezone.now() + SIGNUP_LINK_LIFE
+    SignupLink.objects.create(
+        digest=digest_of(secret), admin=admin, user=user, expires_at=expires_at
+    )
+    return reverse("signup", args=[secret])
+
+
+def live_signup_links(secret: str) -> QuerySet[SignupLink]:
+    return SignupLink.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now())
+
+
+def first_admin_path() -> str | None:
+    """A link that makes the first admin, while no admin can sign in. It replaces earlier ones."""
+    admins = User.objects.filter(is_superuser=True, is_active=True)
+    if admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
+        return None
+    SignupLink.objects.filter(admin=True, user=None).delete()
+    return issue_signup_path(admin=True)

@@ -1,0 +1,72 @@
+"""One's own API tokens, and sign-up links."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from moodcrowd.accounts.actions import digest_of, issue_signup_path, issue_token
+from moodcrowd.accounts.authentication import account_of
+from moodcrowd.accounts.models import ApiToken
+from moodcrowd.web.navigation import public_link
+from moodcrowd.web.rest import validated
+
+
+class IsAdmin(permissions.BasePermission):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return bool(getattr(request.user, "is_superuser", False))
+
+
+class TokenSerializer(serializers.ModelSerializer[ApiToken]):
+    token = serializers.CharField(read_only=True, required=False, help_text="Shown only once.")
+
+    class Meta:
+        model = ApiToken
+        fields = ["id", "label", "created_at", "token"]
+
+
+class OwnTokens(generics.GenericAPIView[ApiToken]):
+    queryset = ApiToken.objects.none()
+    serializer_class = TokenSerializer
+
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return account_of(self.request).api_tokens.order_by("pk")
+
+
+class Tokens(OwnTokens, generics.ListAPIView[ApiToken]):
+    @extend_schema(responses={201: TokenSerializer})
+    def post(self, request: Request) -> Response:
+        token = issue_token(account_of(request), validated(TokenSerializer, request)["label"])
+        stored = TokenSerializer(ApiToken.objects.get(digest=digest_of(token)))
+        return Response({**stored.data, "token": token}, status=201)
+
+
+class Token(OwnTokens, generics.DestroyAPIView[ApiToken]):
+    """Revoke a token."""
+
+
+class SignupLinkSerializer(serializers.Serializer[Any]):
+    admin = serializers.BooleanField(default=False, write_only=True)
+    user = serializers.SlugRelatedField(
+        "username",
+        queryset=User.objects.all(),
+        required=False,
+        write_only=True,
+        help_text="An account whose password the link resets.",
+    )
+    link = serializers.URLField(read_only=True)
+
+
+class SignupLinks(APIView):
+    permission_classes = [IsAdmin]
+
+    @extend_schema(request=SignupLinkSerializer, responses={201: SignupLinkSerializer})
+    def post(self, request: Request) -> Response:
+        """Make a link that creates one account."""
+        path = issue_signup_path(**validated(SignupLinkSerializer, request))
+        return Response({"link": public_link(request, path)}, status=201)

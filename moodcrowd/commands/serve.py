@@ -1,0 +1,69 @@
+"""Run the whole site on this machine: web, workers and scheduler."""
+
+import argparse
+import ipaddress
+import os
+import signal
+import socket
+from urllib.parse import urlsplit
+
+from mlcore.errors import InputError
+from moodcrowd.supervisor import Child, supervise
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--public-url", help="the address that annotators use, such as a proxy's")
+    parser.add_argument("--workers", type=int, default=2, help="web processes (default: 2)")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.workers < 1:
+        raise InputError("--workers must be at least 1.")
+    listener = listen(options.host, options.port)
+    address = publish(listener, options.public_url or os.environ.get("MOODCROWD_PUBLIC_URL"))
+
+    # Settings are read on import, and must see what `publish` put in the environment.
+    from moodcrowd.site import open_site
+
+    open_site()
+    from moodcrowd.accounts.actions import first_admin_path
+
+    greeting = f"Moodcrowd is at {address}/"
+    if path := first_admin_path():
+        greeting += f"\nMake the first admin with this one-time link: {address}{path}"
+    web = ["web", "--bind", f"fd://{listener.fileno()}", "--workers", str(options.workers)]
+    children = [
+        Child(web, inherited=[listener.fileno()]),
+        Child(["scheduler"]),
+        # SIGQUIT stops Celery without waiting for its jobs, which resume at the next start.
+        Child(["worker", "quick"], signal.SIGQUIT),
+        Child(["worker", "slow"], signal.SIGQUIT),
+    ]
+    supervise(children, once_started=lambda: print(greeting, flush=True))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """The socket outlives any web process, so requests wait through a restart."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from None
+
+
+def publish(listener: socket.socket, public_url: str | None) -> str:
+    """Tell the site by which names it is reached, and return its address."""
+    if public_url:
+        parts = urlsplit(public_url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+            raise InputError("--public-url must look like https://example.org, with no path.")
+        os.environ["MOODCROWD_PUBLIC_URL"] = public_url
+        return public_url.rstrip("/")
+    host, port = listener.getsockname()[:2]
+    address = ipaddress.ip_address(host)
+    name = f"[{host}]" if address.version == 6 else host
+    os.environ.setdefault("MOODCROWD_HOSTS", name if address.is_loopback else "*")
+    return f"http://{'localhost' if address.is_unspecified else name}:{port}"

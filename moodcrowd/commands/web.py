@@ -1,0 +1,43 @@
+"""Run the web server alone, as one part of a site on several machines."""
+
+import argparse
+
+from gunicorn.app.base import BaseApplication
+
+THREADS = 8
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, **options: object) -> None:
+        self.options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> object:
+        from moodcrowd.wsgi import application
+
+        return application
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--bind", default="127.0.0.1:8000", help="HOST:PORT")
+    parser.add_argument("--workers", type=int, default=2, help="processes (default: 2)")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    Server(
+        bind=options.bind,
+        workers=options.workers,
+        worker_class="gthread",
+        threads=THREADS,
+        preload_app=True,
+        keepalive=30,
+        timeout=120,
+        graceful_timeout=3,
+        loglevel="warning",
+        control_socket_disable=True,
+    ).run()

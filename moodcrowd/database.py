@@ -1,0 +1,97 @@
+"""Plain SQL that runs on both databases, for the hot path and for bulk rows.
+
+Building a statement through the ORM costs ten times what running an indexed one does. JSON goes
+in and comes out as text.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+import orjson
+from django.db import connection, models
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+Value = TypeVar("Value")
+
+
+def on_postgresql() -> bool:
+    return connection.vendor == "postgresql"
+
+
+def execute(sql: str, parameters: Parameters = ()) -> int:
+    """Run a statement, and return the number of rows that it changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return int(cursor.rowcount)
+
+
+def fetch_all(sql: str, parameters: Parameters = ()) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return list(cursor.fetchall())
+
+
+def fetch_one(sql: str, parameters: Parameters = ()) -> Any:
+    """The first row, or None."""
+    return next(iter(fetch_all(sql, parameters)), None)
+
+
+def stream_rows(rows: models.QuerySet[Any, Any]) -> Iterator[Any]:
+    """The rows of a `values_list` query as the database gives them, in flat memory."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        while chunk := cursor.fetchmany(2000):
+            yield from chunk
+
+
+def insert_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Columns that are left out take their `db_default`."""
+    target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
+    with connection.cursor() as cursor:
+        if on_postgresql():
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            slots = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", list(rows))
+
+
+def update_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Each row is the new values of `columns`, and then the id."""
+    changes = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", list(rows))
+
+
+def add_to_rows(model: type[models.Model], column: str, amounts: Mapping[int, int]) -> None:
+    """Add to a counter. `amounts` is by row id."""
+    ids_by_amount = defaultdict(list)
+    for row_id, amount in amounts.items():
+        ids_by_amount[amount].append(row_id)
+    for amount, ids in ids_by_amount.items():
+        for batch in batches(ids):
+            execute(
+                f"UPDATE {model._meta.db_table} SET {column} = {column} + %s "
+                f"WHERE id IN ({', '.join(['%s'] * len(batch))})",
+                [amount, *batch],
+            )
+
+
+def batches(values: Sequence[Value], size: int = 2000) -> Iterator[Sequence[Value]]:
+    """Slices that are short enough for an `IN (...)` list, or for a brief transaction."""
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def json_text(value: Any) -> str:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
+
+
+def time_value(moment: datetime) -> Any:
+    return connection.ops.adapt_datetimefield_value(moment)

@@ -1,0 +1,1 @@
+"""Background work. A job is a row; Celery carries only its id."""

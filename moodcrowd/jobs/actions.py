@@ -1,0 +1,56 @@
+"""Asking for jobs, and stopping them."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.jobs.models import Job
+
+CANCELLED = "Cancelled."
+
+
+def request_job(
+    kind: JobKind,
+    arguments: dict[str, Any] | None = None,
+    *,
+    study_id: int | None = None,
+    user: User | None = None,
+    lane: str = "",
+    merge: bool = False,
+    delay: float = 0,
+) -> Job:
+    """Write the job's row. The scheduler hands it to a worker once the transaction commits.
+
+    Jobs of one kind, study and `lane` run one at a time. With `merge`, such a job that is still
+    waiting stands in for this one, and starts no later than this one would.
+    """
+    key = f"{kind.name}:{study_id or ''}:{lane}"
+    due_at = timezone.now() + timedelta(seconds=delay)
+    fields = {
+        "kind": kind.name,
+        "arguments": arguments or {},
+        "study_id": study_id,
+        "user": user,
+        "due_at": due_at,
+    }
+    if not merge:
+        return Job.objects.create(key=key, **fields)
+    job, _ = Job.objects.get_or_create(
+        key=key, state=Job.State.QUEUED, mergeable=True, defaults=fields
+    )
+    if job.due_at > due_at:
+        Job.objects.filter(pk=job.pk).update(due_at=due_at)
+    return job
+
+
+def cancel_job(job: Job) -> None:
+    """A waiting job ends now; a running one at its next report of progress."""
+    row = Job.objects.filter(pk=job.pk)
+    row.filter(state=Job.State.QUEUED).update(
+        state=Job.State.FAILED, error=CANCELLED, finished_at=timezone.now()
+    )
+    row.filter(state=Job.State.RUNNING).update(cancel_requested=True)
+    job.refresh_from_db()

@@ -1,0 +1,33 @@
+// Calls to the site's own REST API, as the signed-in person or the annotator of this browser.
+
+/** Resolves to {status, ok, body}. Rejects only when no reply came. */
+export async function call(method, url, body) {
+  const response = await fetch(url, {
+    method,
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(20_000),
+  });
+  const text = await response.text();
+  const isJson = response.headers.get("Content-Type")?.includes("json");
+  return { status: response.status, ok: response.ok, body: isJson && text ? JSON.parse(text) : {} };
+}
+
+// Signing in from another tab changes the cookie, and leaves the page's copy stale.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? document.body.dataset.csrf;
+
+/** POST until the server gives a verdict. Only for calls that are safe to repeat. */
+export async function persist(url, body, onTrouble = () => {}) {
+  for (let delay = 500; ; delay = Math.min(delay * 2, 8000)) {
+    const reply = await call("POST", url, body).catch(() => null);
+    const troubled = !reply || reply.status >= 500 || reply.status === 429;
+    onTrouble(troubled);
+    if (!troubled) return reply;
+    await Promise.race([sleep(delay), new Promise((wake) => addEventListener("online", wake, { once: true }))]);
+  }
+}
+
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/** The first message of an error's body. */
+export const messageOf = (body) => String(Object.values(body).flat()[0] ?? "");

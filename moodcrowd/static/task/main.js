@@ -1,0 +1,145 @@
+// The annotator's loop: show a turn, send the answer, show the turn that comes back with it.
+
+import { messageOf, persist } from "../api.js";
+import { createDraft } from "./draft.js";
+import * as screen from "./screen.js";
+import { createSheet } from "./sheet.js";
+
+const { byId } = screen;
+const setup = JSON.parse(byId("setup").textContent);
+const isPreview = !setup.progress;
+const draft = createDraft(!isPreview && `moodcrowd ${setup.api} ${setup.pseudonym}`);
+const recent = setup.recent;
+const CORRECTABLE = 10;
+
+let turn; // What the server last told us to do.
+let revisiting = null; // The index in `recent` of the answer on screen, when going back.
+let poll;
+let busy = false;
+
+const shown = () => (revisiting === null ? turn : recent[revisiting]);
+
+const sheet = await createSheet(setup.questions, {
+  changed: (values) => revisiting === null && draft.write({ lease: turn.lease, values }),
+  submit: () => act("submit"),
+});
+
+async function send(call, body) {
+  busy = true;
+  document.body.ariaBusy = "true";
+  const reply = await persist(`${setup.api}${call}/`, body, (troubled) => (byId("offline").hidden = !troubled));
+  busy = false;
+  document.body.ariaBusy = "false";
+  if (reply.body.progress) screen.showProgress(reply.body.progress);
+  if (!reply.ok && !sheet.showErrors(reply.body)) screen.showFailure(messageOf(reply.body));
+  return reply.ok ? reply.body : null;
+}
+
+function showTurn(next = turn, pause = 1000) {
+  turn = next;
+  revisiting = null;
+  clearTimeout(poll);
+  const back = recent.length > 0 && "back";
+  if (turn.state === "work") {
+    const saved = draft.read();
+    screen.showWork(turn);
+    sheet.show(turn.item, saved?.lease === turn.lease ? saved.values : {});
+    screen.offer(back, "skip", "flag", !sheet.isInstant && "submit");
+  } else {
+    screen.showRest(turn);
+    screen.offer(turn.reason !== "closed" && back);
+    if (turn.state === "wait") poll = setTimeout(askForTurn, pause, Math.min(pause * 1.3, 5000));
+  }
+}
+
+async function askForTurn(pause) {
+  const next = await send("next", {});
+  if (next) showTurn(next, pause);
+}
+
+async function sendAnswer({ lease, item, practice }, values) {
+  draft.write({ lease, item, practice, values, sending: true });
+  const reply = await send("answers", { lease, values });
+  draft.write({ lease, values });
+  if (reply && !practice) remember({ lease, item, values });
+  return reply;
+}
+
+function remember(answer) {
+  const index = recent.findIndex(({ lease }) => lease === answer.lease);
+  if (index >= 0) recent[index] = answer;
+  else if (recent.push(answer) > CORRECTABLE) recent.shift();
+}
+
+async function pass(call, reason) {
+  const reply = await send(call, { lease: turn.lease, reason });
+  if (reply) showTurn(reply.next);
+}
+
+const actions = {
+  async submit() {
+    if (!sheet.isComplete()) return;
+    const interrupted = revisiting !== null && draft.read();
+    const reply = await sendAnswer(shown(), sheet.values());
+    if (!reply) return;
+    if (interrupted) draft.write(interrupted);
+    else draft.clear();
+    if (!reply.feedback) return showTurn(reply.next);
+    turn = reply.next;
+    screen.showFeedback(reply.feedback);
+    screen.offer("proceed");
+  },
+  back() {
+    clearTimeout(poll);
+    revisiting = (revisiting ?? recent.length) - 1;
+    screen.showWork({ correcting: true });
+    sheet.show(shown().item, shown().values);
+    screen.offer(revisiting > 0 && "back", "resume", !sheet.isInstant && "submit");
+  },
+  skip: () => pass("skips", ""),
+  flag() {
+    byId("reason").value = byId("flagging").returnValue = "";
+    byId("flagging").showModal();
+  },
+  resume: () => showTurn(),
+  proceed: () => showTurn(),
+  help: () => byId("help").showModal(),
+};
+
+const act = (action) => (busy && action !== "help") || actions[action]();
+
+function actionOf({ key, target }) {
+  if (key === "Enter") {
+    const hasOwnUse = target.matches("a, textarea, button:not([aria-pressed=true])");
+    if (hasOwnUse) return null;
+    return ["proceed", "submit"].find(screen.isOffered);
+  }
+  const action = { b: "back", s: "skip", f: "flag" }[key.toLowerCase()];
+  return action && screen.isOffered(action) ? action : null;
+}
+
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const isTyping = target.matches("textarea, input:not([type=range], [type=checkbox])") && key !== "Enter";
+  const isCombination = event.ctrlKey || event.metaKey || event.altKey || event.isComposing;
+  if (isTyping || isCombination || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  // A held key must not answer items that nobody has read.
+  if (event.repeat || busy) return key === "Enter" && event.preventDefault();
+  const action = actionOf(event);
+  const canAnswer = !byId("work").hidden && !byId("questions").inert;
+  if (action || (canAnswer && sheet.press(key))) event.preventDefault();
+  if (action) act(action);
+});
+for (const button of document.querySelectorAll("[data-action]")) {
+  button.addEventListener("click", (event) => {
+    // The second half of a double tap would land on the next item.
+    if (event.detail < 2 || button.dataset.action === "back") act(button.dataset.action);
+  });
+}
+byId("flagging").addEventListener("close", ({ target }) => target.returnValue && pass("flags", byId("reason").value));
+byId("work").addEventListener("submit", (event) => event.preventDefault());
+
+if (!isPreview) screen.showProgress(setup.progress);
+const unsent = draft.read();
+if (unsent?.sending) await sendAnswer(unsent, unsent.values);
+await askForTurn();

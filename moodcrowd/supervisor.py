@@ -1,0 +1,57 @@
+"""Keeps a set of child processes running until it is told to stop."""
+
+import logging
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+logger = logging.getLogger(__name__)
+
+GRACE_SECONDS = 8
+
+
+@dataclass
+class Child:
+    """A `moodcrowd` command."""
+
+    arguments: list[str]
+    stop_signal: signal.Signals = signal.SIGTERM
+    inherited: Sequence[int] = ()
+    process: subprocess.Popen[bytes] = field(init=False)
+
+    def start(self) -> None:
+        command = [sys.executable, "-P", "-m", "moodcrowd", *self.arguments]
+        self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=self.inherited)
+
+
+def supervise(children: Sequence[Child], *, once_started: Callable[[], None]) -> None:
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    for child in children:
+        child.start()
+    try:
+        once_started()
+        while not stopping.wait(1):
+            for child in children:
+                if (code := child.process.poll()) is not None:
+                    logger.warning("`%s` ended with %s; restarting it", child.arguments[0], code)
+                    child.start()
+    finally:
+        stop(children)
+
+
+def stop(children: Sequence[Child]) -> None:
+    for child in children:
+        child.process.send_signal(child.stop_signal)
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.process.wait(max(0, deadline - time.monotonic()))
+        child.process.kill()
+        child.process.wait()

@@ -1,0 +1,26 @@
+"""Numbers and prose as pages show them."""
+
+from django import template
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+
+register = template.Library()
+MISSING = "–"
+
+# HTML stays text, and images would make annotators' browsers call other sites.
+renderer = MarkdownIt("js-default", {"breaks": True}).disable("image")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return SafeString(renderer.render(text))
+
+
+@register.filter
+def percent(share: object, digits: int = 0) -> str:
+    return f"{share:.{digits}%}" if isinstance(share, int | float) else MISSING
+
+
+@register.filter
+def score(value: object, digits: int = 2) -> str:
+    return f"{value:.{digits}f}" if isinstance(value, int | float) else MISSING

@@ -1,0 +1,12 @@
+from django.db import models
+
+
+class RateWindow(models.Model):
+    """How often something was tried in one minute, counted across all web processes."""
+
+    key = models.CharField(max_length=64)
+    minute = models.BigIntegerField()
+    count = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["minute", "key"], name="one_rate_window")]
