@@ -7,6 +7,8 @@ from hypothesis import settings
 
 from moodcrowd.cli import main
 
+pytest_plugins = ["tests.support.studies", "tests.support.live", "tests.support.browser"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

@@ -1,0 +1,1 @@
+"""What the workers derive from the answers, and how fresh it is."""

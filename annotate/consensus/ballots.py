@@ -1,0 +1,108 @@
+"""A study's answers as tables for the algorithms, and what comes back. For workers only."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import orjson
+import pandas as pd
+
+from annotate.consensus.models import Ruling
+from annotate.items.models import Item
+from annotate.questions.question import Question
+from annotate.queue.models import Answer
+from annotate.studies.models import Study
+from mlcore.aggregation import Fit
+from moodcrowd.database import stream_rows
+
+
+class BallotBox:
+    """A study's counted answers, read once. `item` and `annotator` are row ids."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        counted = Answer.objects.counted().filter(study=study).order_by("pk")
+        rows = stream_rows(counted.values_list("item_id", "member_id", "seconds", "values"))
+        self.answers = pd.DataFrame(rows, columns=["item", "annotator", "seconds", "values"])
+        self.answers = self.answers.astype({"item": int, "annotator": int, "seconds": float})
+        # An answer that was being stored may use a label that was added just now.
+        study.refresh_from_db()
+        # Most answers repeat, so each distinct one is parsed once.
+        self.codes, distinct = pd.factorize(self.answers.pop("values"))
+        self.distinct: list[dict[str, Any]] = [orjson.loads(values) for values in distinct.tolist()]
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        return dict(stream_rows(self.study.items.values_list("pk", "text")))
+
+    def ballots(self, question: Question) -> "Ballots":
+        values = np.full(len(self.distinct), None, dtype=object)
+        for code, answer in enumerate(self.distinct):
+            if question.name in answer:
+                values[code] = question.current(answer[question.name])
+        votes = self.answers.assign(value=values[self.codes])
+        return Ballots(self, question, votes[votes["value"].notna()].reset_index(drop=True))
+
+    def __iter__(self) -> Iterator["Ballots"]:
+        return map(self.ballots, self.study.questionnaire)
+
+
+@dataclass
+class Ballots:
+    """One question's evidence."""
+
+    box: BallotBox
+    question: Question
+    votes: pd.DataFrame
+    """`item, annotator, seconds, value`, oldest first."""
+    prior: pd.DataFrame | None = None
+    """A classifier's probabilities, item by label, for items that it was not trained on."""
+
+    @property
+    def method(self) -> str:
+        return self.box.study.method
+
+    @property
+    def texts(self) -> dict[int, str]:
+        return self.box.texts
+
+    @cached_property
+    def gold(self) -> dict[int, Any]:
+        name, items = self.question.name, self.box.study.items.filter(role=Item.Role.GOLD)
+        truths = [(pk, truth or {}) for pk, truth in items.values_list("pk", "truth")]
+        return {pk: self.question.current(truth[name]) for pk, truth in truths if name in truth}
+
+    @cached_property
+    def rulings(self) -> dict[int, Any]:
+        rulings = Ruling.objects.filter(item__study=self.box.study, question=self.question.name)
+        return {ruling.item_id: self.question.current(ruling.value) for ruling in rulings}
+
+    @property
+    def known(self) -> dict[int, Any]:
+        """The values that are beyond doubt, by item."""
+        return self.gold | self.rulings
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    items: pd.DataFrame
+    """`item, value, confidence, tie, votes, dispute, detail`, as in the `Consensus` model."""
+    annotators: pd.DataFrame | None = None
+    """`annotator`, and columns on their reliability, such as `skill, skill_low, skill_high`."""
+    fit: Fit | None = None
+
+    @classmethod
+    def from_fit(cls, fit: Fit) -> Self:
+        items, counts = fit.items, fit.evidence.counts
+        votes = counts.sum(axis=1)
+        agreeing = (counts * (counts - 1)).sum(axis=1)
+        pairs = votes * (votes - 1)
+        labels = fit.probabilities.columns.tolist()
+        items = items.assign(
+            value=items["label"].astype(object).where(~items["tie"], None),
+            dispute=(pairs - agreeing) / np.maximum(pairs, 1),
+            detail=[dict(zip(labels, row, strict=True)) for row in fit.posterior.round(3).tolist()],
+        )
+        return cls(items, fit.annotators, fit)

@@ -1,0 +1,94 @@
+"""Results that workers keep current: storing them, reading them, and waiting for them."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import orjson
+from django.utils import timezone
+
+from annotate.consensus.models import Result
+from annotate.people.models import Member
+from annotate.studies.models import Study
+from annotate.studies.revisions import all_revisions, current_revision
+from moodcrowd.database import json_text
+from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.web.errors import TryLater
+
+CONSENSUS = JobKind(
+    "consensus", "Refresh the labels", "annotate.consensus.refresh.refresh_consensus", routine=True
+)
+PATIENCE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A result as pages see it. `consensus/freshness.html` says how old it is."""
+
+    data: dict[str, Any]
+    computed_at: datetime | None
+    current: bool
+
+
+def stored_result(study: Study, name: str) -> Stored:
+    result = study.results.filter(name=name).first() or Result()
+    return Stored(result.data, result.computed_at, result.revision >= current_revision(study))
+
+
+def stored_revision(study: Study, name: str) -> int:
+    return next(iter(study.results.filter(name=name).values_list("revision", flat=True)), -1)
+
+
+@contextmanager
+def computing(study: Study, name: str, revision: int) -> Iterator[dict[str, Any]]:
+    """Fill the yielded dict, and it is stored as the result `name`.
+
+    Read `revision` before the data, so that a change in between can only cause one more refresh.
+    """
+    data: dict[str, Any] = {}
+    started = time.monotonic()
+    yield data
+    fields = {"revision": revision, "data": orjson.loads(json_text(data))}
+    fields |= {"computed_at": timezone.now(), "seconds": time.monotonic() - started}
+    study.results.update_or_create(name=name, defaults=fields)
+
+
+def request_refresh(study_id: int, kind: JobKind, *, patience: float = 1) -> None:
+    """Ask for a refresh after `patience` times what the last took, so none hogs the workers."""
+    took = Result.objects.filter(study_id=study_id, name=kind.name).values_list("seconds")
+    delay = patience * next((seconds for (seconds,) in took), 0)
+    request_job(kind, study_id=study_id, merge=True, delay=delay)
+
+
+def refresh_stale_studies() -> None:
+    results = Result.objects.filter(name=CONSENSUS.name)
+    requested = dict(results.values_list("study_id", "requested"))
+    for study_id, revision in all_revisions().items():
+        if revision > requested.get(study_id, -1):
+            request_refresh(study_id, CONSENSUS)
+            results.update_or_create(
+                study_id=study_id, name=CONSENSUS.name, defaults={"requested": revision}
+            )
+
+
+def await_fresh(study: Study, *kinds: JobKind) -> None:
+    """Return once the consensus, and each of `kinds` after it, reflects every answer so far."""
+    wanted, deadline = current_revision(study), time.monotonic() + PATIENCE_SECONDS
+    for kind in (CONSENSUS, *kinds):
+        if stored_revision(study, kind.name) < wanted:
+            request_refresh(study.pk, kind, patience=0)
+        while stored_revision(study, kind.name) < wanted:
+            if time.monotonic() > deadline:
+                raise TryLater("The results are still being computed. Ask again shortly.")
+            time.sleep(0.05)
+
+
+def plan_is_current(member: Member) -> bool:
+    """Whether adaptive voting has seen every answer, with the one that `member` is now giving."""
+    saved = Member.objects.values_list("revision", flat=True).get(pk=member.pk)
+    revision = current_revision(member.study) + member.revision - saved
+    return stored_revision(member.study, CONSENSUS.name) >= revision

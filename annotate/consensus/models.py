@@ -1,0 +1,59 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Consensus(models.Model):
+    """The crowd's verdict on one question about one item. It can be deleted and rebuilt."""
+
+    study = models.ForeignKey(
+        "annotate.Study", models.CASCADE, related_name="verdicts", db_index=False
+    )
+    item = models.ForeignKey(
+        "annotate.Item", models.CASCADE, related_name="verdicts", db_index=False
+    )
+    question = models.CharField(max_length=100)
+    label = models.TextField(help_text="`value` as a table's cell. Empty for a tie.")
+    confidence = models.FloatField()
+    tie = models.BooleanField()
+    votes = models.IntegerField()
+    dispute = models.FloatField(help_text="From 0, all agree, to 1, no two do.")
+    value = models.JSONField(null=True)
+    detail = models.JSONField(null=True, help_text="Each label's probability, or a value's spread.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "question"], name="one_verdict")]
+        indexes = [
+            models.Index(fields=["study", "question", "-dispute", "item"], name="most_disputed")
+        ]
+
+
+class Ruling(models.Model):
+    """A reviewer's decision, which wins over the crowd's."""
+
+    item = models.ForeignKey(
+        "annotate.Item", models.CASCADE, related_name="rulings", db_index=False
+    )
+    question = models.CharField(max_length=100)
+    value = models.JSONField()
+    reviewer = models.ForeignKey("annotate.Member", models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "question"], name="one_ruling")]
+
+
+class Result(models.Model):
+    """Something that a worker computed for a whole study, and the revision that it reflects."""
+
+    study = models.ForeignKey(
+        "annotate.Study", models.CASCADE, related_name="results", db_index=False
+    )
+    name = models.CharField(max_length=200)
+    revision = models.BigIntegerField(default=-1)
+    requested = models.BigIntegerField(default=-1, help_text="The last revision given a job.")
+    computed_at = models.DateTimeField(null=True)
+    seconds = models.FloatField(default=0)
+    data = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_result")]

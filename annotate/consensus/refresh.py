@@ -1,0 +1,103 @@
+"""The job that turns a study's answers into a verdict an item."""
+
+from collections import Counter
+from typing import Any
+
+import orjson
+from django.db import transaction
+
+from annotate.consensus.ballots import BallotBox, Ballots, Verdicts
+from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
+from annotate.consensus.models import Consensus
+from annotate.studies.models import Study
+from annotate.studies.revisions import current_revision
+from moodcrowd.database import batches, insert_rows, json_text, stream_rows, update_rows
+from moodcrowd.features import collect
+from moodcrowd.jobs.models import Job
+
+COLUMNS = ("label", "confidence", "tie", "votes", "dispute", "value", "detail")
+Row = tuple[Any, ...]
+
+
+def refresh_consensus(job: Job) -> None:
+    study = Study.objects.get(pk=job.study_id or 0)
+    revision = current_revision(study)
+    if stored_revision(study, CONSENSUS.name) >= revision:
+        return
+    with (
+        computing(study, CONSENSUS.name, revision) as summary,
+        computing(study, "skills", revision) as skills,
+    ):
+        box = BallotBox(study)
+        summary.update(answers=len(box.answers), questions={})
+        asked = [question for question in study.questionnaire if question.has_consensus]
+        study.verdicts.exclude(question__in=[question.name for question in asked]).delete()
+        for question in asked:
+            ballots = box.ballots(question)
+            verdicts = question.consensus(ballots)
+            rows = verdict_rows(ballots, verdicts)
+            store_verdicts(study, question.name, rows)
+            summary["questions"][question.name] = summarise(ballots, verdicts)
+            if verdicts.annotators is not None:
+                skills[question.name] = verdicts.annotators.set_index("annotator").to_dict("index")
+    for follow in collect("jobs", "AFTER_CONSENSUS"):
+        follow(study)
+
+
+def verdict_rows(ballots: Ballots, verdicts: Verdicts) -> dict[int, Row]:
+    items = verdicts.items.round({"confidence": 3, "dispute": 3})
+    columns = ("item", "value", "confidence", "tie", "votes", "dispute", "detail")
+    rows = {
+        item: (as_cell(value), *numbers, value, detail)
+        for item, value, *numbers, detail in zip(*(items[c].tolist() for c in columns), strict=True)
+    }
+    for item, value in ballots.known.items():
+        *_, votes, dispute, _, detail = rows.get(item, (0, 0.0, None, None))
+        rows[item] = (as_cell(value), 1.0, False, votes, dispute, value, detail)
+    return rows
+
+
+def as_cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json_text(value)
+
+
+def store_verdicts(study: Study, question: str, rows: dict[int, Row]) -> None:
+    """Write only what changed, in brief transactions, so that annotators never wait long."""
+    new, changed, gone = dict(rows), [], []
+    stored = study.verdicts.filter(question=question).values_list("pk", "item_id", *COLUMNS)
+    for pk, item, *plain, value, detail in stream_rows(stored):
+        if (row := new.pop(item, None)) is None:
+            gone.append(pk)
+        elif row != (*plain, parsed(value), parsed(detail)):
+            changed.append((*serialised(row), pk))
+    added = [(study.pk, item, question, *serialised(row)) for item, row in new.items()]
+    for batch in batches(added):
+        with transaction.atomic():
+            insert_rows(Consensus, ("study_id", "item_id", "question", *COLUMNS), batch)
+    for batch in batches(changed):
+        with transaction.atomic():
+            update_rows(Consensus, COLUMNS, batch)
+    for ids in batches(gone):
+        Consensus.objects.filter(pk__in=ids).delete()
+
+
+def serialised(row: Row) -> Row:
+    return (*row[:-2], *(None if part is None else json_text(part) for part in row[-2:]))
+
+
+def parsed(text: str | None) -> Any:
+    return None if text is None else orjson.loads(text)
+
+
+def summarise(ballots: Ballots, verdicts: Verdicts) -> dict[str, Any]:
+    items = verdicts.items
+    values = items["value"].dropna().tolist()
+    picked = Counter(label for value in values for label in ballots.question.picks(value))
+    return {
+        "voted": len(items),
+        "ties": int(items["tie"].sum()),
+        "confidence": items["confidence"].mean(),
+        "labels": picked.most_common(),
+    }

@@ -1,0 +1,1 @@
+"""A study with simulated annotators, which fills every page in one click."""

@@ -1,0 +1,32 @@
+"""Making the example. A feature adds its own part by listing functions in its `example.py`."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotate.example.simulation import fill_study
+from annotate.people.invites import create_invites
+from annotate.people.models import Invite
+from annotate.questions.presets import KEYWORDS, PRESETS
+from annotate.studies.actions import create_study
+from annotate.studies.models import Study
+from moodcrowd.features import collect
+
+
+def create_example(user: User) -> Study:
+    """`EXAMPLES` are called with the user and this study. Slow ones ask for a job."""
+    moods = PRESETS["russell"]
+    with transaction.atomic():
+        study = create_study(
+            user,
+            title="Example: moods in short posts",
+            instructions=f"{moods.instructions}\n\nThen tap the words that gave it away.",
+            questions=[*moods.questions, KEYWORDS],
+            votes_per_item=4,
+            status=Study.Status.OPEN,
+            simulated=True,
+        )
+        fill_study(study)
+        create_invites(study, Invite.Kind.OPEN)
+        for add_example in collect("example", "EXAMPLES"):
+            add_example(user, study)
+    return study

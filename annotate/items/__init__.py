@@ -1,0 +1,1 @@
+"""The texts and clips that a study asks about."""

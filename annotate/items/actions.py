@@ -1,0 +1,120 @@
+"""Adding items, and changing the part that they play."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Max, QuerySet
+
+from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
+from annotate.studies.models import Study
+from annotate.studies.revisions import changing
+from mlcore.errors import InputError
+from moodcrowd.database import batches, insert_rows, json_text, stream_rows
+
+COLUMNS = ["study_id", "position", "cap", "role", "truth", "extra"]
+COLUMNS += ["key", "text", "audio", "clip_start", "clip_end"]
+NEEDS_TRUTH = (Item.Role.GOLD, Item.Role.PRACTICE)
+
+
+class NewItem(NamedTuple):
+    key: str
+    text: str = ""
+    audio: str = ""
+    clip_start: float | None = None
+    clip_end: float | None = None
+    truth: dict[str, Any] | None = None
+    """By question, already cleaned."""
+    extra: dict[str, Any] | None = None
+    role: str = Item.Role.TASK.value
+
+
+def add_items(study: Study, items: Sequence[NewItem]) -> int:
+    """Add the items whose keys are new, all or none, and return how many those were."""
+    with changing(study):
+        known = item_ids(study, [item.key for item in items])
+        new = list({item.key: item for item in items if item.key not in known}.values())
+        for item in new:
+            check_item(item)
+        # Row ids only grow, so positions after the highest one come after every earlier item's.
+        first = (study.items.aggregate(last=Max("pk"))["last"] or 0) + 1
+        positions = list(range(first, first + len(new)))
+        if study.shuffle:
+            random.shuffle(positions)
+        study_id, cap = study.pk, study.first_cap
+        rows = (
+            (
+                *(study_id, position, cap if item.role == "task" else 0, item.role),
+                json_text(item.truth) if item.truth else None,
+                json_text(item.extra) if item.extra else None,
+                *item[:5],
+            )
+            for position, item in zip(positions, new, strict=True)
+        )
+        insert_rows(Item, COLUMNS, rows)
+        columns = {name: None for item in new for name in item.extra or ()}
+        study.columns = list(dict.fromkeys([*study.columns, *columns]))
+        study.save(update_fields=["columns"])
+        recount_items(study)
+    return len(new)
+
+
+def check_item(item: NewItem) -> None:
+    if not 0 < len(item.key) <= MAX_KEY_LENGTH:
+        raise InputError(f"An item's id has 1 to {MAX_KEY_LENGTH} characters: {item.key[:40]!r}.")
+    if len(item.text) > MAX_TEXT_LENGTH:
+        raise InputError(f"Item {item.key!r} is longer than {MAX_TEXT_LENGTH:,} characters.")
+    if "\0" in item.text or "\0" in item.key:
+        raise InputError(f"Item {item.key!r} holds the null character, which cannot be stored.")
+    if item.role in NEEDS_TRUTH and not item.truth:
+        raise InputError(f"Item {item.key!r} needs its right answer to be a {item.role} item.")
+
+
+def item_ids(study: Study, keys: Sequence[str]) -> dict[str, int]:
+    """The row ids of those `keys` that the study has."""
+    if not study.items.exists():
+        return {}
+    rows = study.items.values_list("key", "pk")
+    return {
+        key: pk for batch in batches(keys) for key, pk in stream_rows(rows.filter(key__in=batch))
+    }
+
+
+def set_role(study: Study, items: QuerySet[Item], role: Item.Role) -> None:
+    """Make items tasks, gold or practice, or withdraw them. Their answers stay."""
+    with changing(study):
+        if role in NEEDS_TRUTH and (bare := items.filter(truth__isnull=True).first()):
+            raise InputError(f"Item {bare.key!r} needs its right answer first.", field="role")
+        cap = study.first_cap if role == Item.Role.TASK else 0
+        items.exclude(role=role).update(role=role, cap=cap, priority=0, in_sample=False)
+        recount_items(study)
+
+
+def edit_item(item: Item, *, role: Item.Role | None = None, truth: Any = None) -> None:
+    """Set an item's right answers, by question, or its role, or both.
+
+    An item that becomes gold or practice with no right answers takes those settled so far.
+    """
+    study, row = item.study, Item.objects.filter(pk=item.pk)
+    with changing(study):
+        if truth:
+            row.update(truth=study.questionnaire.clean_some(truth, item.content))
+        elif role in NEEDS_TRUTH and not item.truth:
+            row.update(truth=settled_values(item) or None)
+        if role:
+            set_role(study, row, role)
+    item.refresh_from_db()
+
+
+def settled_values(item: Item) -> dict[str, Any]:
+    """What the crowd, or a reviewer over it, has decided on the item."""
+    values = dict(item.verdicts.filter(tie=False).values_list("question", "value"))
+    return values | dict(item.rulings.values_list("question", "value"))
+
+
+def recount_items(study: Study) -> None:
+    counts = dict(study.items.values_list("role").annotate(Count("pk")))
+    study.task_count = counts.get(Item.Role.TASK, 0)
+    study.gold_count = counts.get(Item.Role.GOLD, 0)
+    study.practice_count = counts.get(Item.Role.PRACTICE, 0)
+    study.save(update_fields=["task_count", "gold_count", "practice_count"])

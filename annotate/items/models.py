@@ -1,0 +1,64 @@
+from django.db import models
+from django.db.models import F, Q
+
+from annotate.questions.question import Content
+
+MAX_KEY_LENGTH = 255
+MAX_TEXT_LENGTH = 100_000
+UNFINISHED = Q(cap__gt=F("answered"))
+
+
+class Item(models.Model):
+    class Role(models.TextChoices):
+        TASK = "task"
+        GOLD = "gold"
+        PRACTICE = "practice"
+        WITHDRAWN = "withdrawn"
+
+    study = models.ForeignKey(
+        "annotate.Study", models.CASCADE, related_name="items", db_index=False
+    )
+
+    # The queue reads these, and SQLite reads a row's first columns fastest.
+    position = models.BigIntegerField()
+    cap = models.IntegerField(help_text="The answers wanted. Only tasks want any.")
+    answered = models.IntegerField(db_default=0, help_text="Live answers that are not hidden.")
+    leased = models.IntegerField(db_default=0)
+    priority = models.IntegerField(db_default=0, help_text="Above 0, it goes before the rest.")
+    in_sample = models.BooleanField(db_default=False, help_text="Kept at full overlap.")
+    role = models.CharField(max_length=9, choices=Role, db_default=Role.TASK)
+
+    key = models.CharField(max_length=MAX_KEY_LENGTH, help_text="The user's own id.")
+    audio = models.CharField(max_length=500, db_default="", help_text="A name in the storage.")
+    clip_start = models.FloatField(null=True)
+    clip_end = models.FloatField(null=True)
+    truth = models.JSONField(
+        null=True, help_text="By question. It informs nothing unless the item is gold or practice."
+    )
+    extra = models.JSONField(null=True, help_text="The file's other columns, untouched.")
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "key"], name="one_item_a_key"),
+            models.CheckConstraint(
+                condition=Q(answered__gte=0, leased__gte=0), name="item_counters_are_not_negative"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["study", "id"], name="item_in_file_order"),
+            models.Index(fields=["study", "position"], condition=UNFINISHED, name="item_in_line"),
+            models.Index(
+                fields=["study", "-priority", "position"],
+                condition=UNFINISHED & Q(priority__gt=0),
+                name="item_by_priority",
+            ),
+            models.Index(fields=["study", "position"], condition=Q(role="gold"), name="gold_item"),
+            models.Index(
+                fields=["study", "position"], condition=Q(role="practice"), name="practice_item"
+            ),
+        ]
+
+    @property
+    def content(self) -> Content:
+        return Content(self.text, self.audio, self.clip_start, self.clip_end)

@@ -1,0 +1,1 @@
+"""The words that the crowd agrees show each label."""

@@ -1,0 +1,31 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotate.lexicon.entries import DEFAULT_RULE, RULES, lexicon_questions
+from annotate.lexicon.search import LexiconSearch, contexts_of, find_entries
+from annotate.people.models import Member
+from annotate.questions.kinds.choice import Choice
+from annotate.studies.access import REVIEW, study_page
+from moodcrowd.web.forms import cleaned
+from moodcrowd.web.navigation import page_of
+
+
+@study_page(REVIEW)
+def lexicon(request: HttpRequest, member: Member) -> HttpResponse:
+    study, search = member.study, cleaned(LexiconSearch(request.GET))
+    entries, result = find_entries(study, **search)
+    if search["term"]:
+        context = {"term": search["term"], "entries": entries, "contexts": contexts_of(entries)}
+        return render(request, "lexicon/term.html", context)
+    rule = search["rule"] or DEFAULT_RULE
+    context = {
+        "search": search | {"rule": rule},
+        "rules": list(RULES),
+        "meaning": RULES[rule],
+        "questions": lexicon_questions(study),
+        "labels": next((choice.labels for choice in study.questionnaire.of_kind(Choice)), []),
+        "page": page_of(request, entries, 60),
+        "most": entries[0].items if entries else 0,
+        "result": result,
+    }
+    return render(request, "lexicon/lexicon.html", context)

@@ -1,0 +1,56 @@
+"""Looking terms up, and seeing them in their texts."""
+
+from typing import NamedTuple
+
+from django import forms
+
+from annotate.consensus.freshness import Stored
+from annotate.items.models import Item
+from annotate.lexicon.entries import RULES, Entry, stored_lexicon
+from annotate.studies.models import Study
+from mlcore.text.tokens import as_term, tokenize
+
+REACH = 90
+"""The characters shown on each side of a term."""
+
+
+class LexiconSearch(forms.Form):
+    rule = forms.ChoiceField(choices=[(rule, rule) for rule in RULES], required=False)
+    question = forms.CharField(required=False)
+    label = forms.CharField(required=False)
+    q = forms.CharField(label="Search", required=False, help_text="Part of a term.")
+    term = forms.CharField(required=False, help_text="A whole term.")
+
+
+class Context(NamedTuple):
+    item_id: int
+    item: str
+    label: str
+    before: str
+    word: str
+    after: str
+
+
+def find_entries(
+    study: Study, *, rule: str, question: str, label: str, q: str, term: str
+) -> tuple[list[Entry], Stored]:
+    entries, result = stored_lexicon(study, rule, question)
+    part = as_term(q)
+    found = [
+        e for e in entries if part in e.term and label in ("", e.label) and term in ("", e.term)
+    ]
+    return found, result
+
+
+def contexts_of(entries: list[Entry]) -> list[Context]:
+    items = Item.objects.in_bulk([item_id for entry in entries for item_id in entry.examples])
+    return [context_in(items[item_id], entry) for entry in entries for item_id in entry.examples]
+
+
+def context_in(item: Item, entry: Entry) -> Context:
+    text = item.text
+    # A free tag need not be a word of the text.
+    start, end, _ = next((t for t in tokenize(text) if t.term == entry.term), (0, 0, ""))
+    before = "…" * (start > REACH) + text[max(0, start - REACH) : start]
+    after = text[end : end + REACH] + "…" * (end + REACH < len(text))
+    return Context(item.pk, item.key, entry.label, before, text[start:end], after)

@@ -1,0 +1,103 @@
+"""Adding members, and pausing, excluding and reinstating them."""
+
+import re
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotate.items.models import Item
+from annotate.people.models import PSEUDONYM_PATTERN, Member, Role, new_secret
+from annotate.queue.seat import seated
+from annotate.queue.slots import withdraw_lease
+from annotate.studies.models import Study
+from annotate.studies.revisions import changing
+from mlcore.errors import InputError
+
+MAX_NAME_LENGTH = 200
+
+
+def add_token_holder(study: Study, name: str, role: Role = Role.ANNOTATOR) -> Member:
+    """A member with a token and no account. A name from an import becomes that same annotator."""
+    if not name:
+        return study.members.create(role=role, token=new_secret())
+    member, _created = study.members.get_or_create(name=name, defaults={"role": role})
+    if not study.members.filter(pk=member.pk, token=None, role=role).update(token=new_secret()):
+        raise InputError("This study has a member of that name already.", field="name")
+    member.refresh_from_db(fields=["token"])
+    return member
+
+
+def replace_token(member: Member, *, revoke: bool = False) -> None:
+    """End their token and link, and give them new ones unless `revoke`. Their answers stay."""
+    if member.user_id:
+        raise InputError("This member signs in with an account, and has no token.")
+    member.token = None if revoke else new_secret()
+    member.save(update_fields=["token"])
+
+
+def members_named(study: Study, names: Iterable[str]) -> dict[str, int]:
+    """Member ids for the annotators of a file, made as needed. Our own pseudonyms are kept."""
+    names = set(names)
+    with changing(study):
+        missing = sorted(names - member_ids(study).keys())
+        for name in missing:
+            if not 0 < len(name) <= MAX_NAME_LENGTH or "\0" in name:
+                raise InputError(f"{name[:40]!r} cannot be an annotator's name.")
+        Member.objects.bulk_create(
+            Member(study=study, pseudonym=name)
+            if re.fullmatch(PSEUDONYM_PATTERN, name)
+            else Member(study=study, name=name)
+            for name in missing
+        )
+        known = member_ids(study)
+    return {name: known[name] for name in names}
+
+
+def member_ids(study: Study) -> dict[str, int]:
+    members = study.members.exclude(name="").values_list("name", "pk")
+    return dict(members) | dict(study.members.values_list("pseudonym", "pk"))
+
+
+def set_account_role(study: Study, username: str, role: Role | None) -> Member:
+    """Give an account a role in the study. None takes its access away, and keeps its answers."""
+    if (user := User.objects.filter(username=username).first()) is None:
+        raise InputError("No account has this name. An admin can make one.", field="username")
+    with changing(study):
+        member, _created = study.members.get_or_create(user=user)
+        member.role, member.user = (role, user) if role else (Role.ANNOTATOR, None)
+        member.save(update_fields=["role", "user"])
+        if not study.members.filter(role=Role.OWNER).exists():
+            raise InputError("A study needs an owner. Add another first.", field="role")
+    return member
+
+
+def set_status(member: Member, status: Member.Status, *, reason: str = "") -> None:
+    """Pausing stops an annotator. Excluding also hides their answers and reopens those items.
+
+    Making them active again undoes either, and lets someone who failed the practice in.
+    """
+    with changing(member.study), seated(member):
+        hide = status == Member.Status.EXCLUDED
+        if hide != (member.status == Member.Status.EXCLUDED):
+            theirs = Item.objects.filter(pk__in=member.answers.live().values("item_id"))
+            theirs.update(answered=F("answered") + (-1 if hide else 1))
+            member.answers.update(hidden=hide)
+        if status != Member.Status.ACTIVE:
+            withdraw_lease(member)
+        elif member.status == Member.Status.SCREENED_OUT:
+            member.qualified = True
+        member.status, member.status_reason = status.value, reason
+        member.save(update_fields=["status_reason"])
+
+
+def start(member: Member, *, consents: bool) -> None:
+    """They have read the instructions, and any consent text."""
+    if member.needs_consent:
+        if not consents:
+            raise InputError(_("Taking part needs your consent."), field="consent")
+        member.consented_at = timezone.now()
+    member.started_at = member.started_at or timezone.now()
+    member.save(update_fields=["consented_at", "started_at"])

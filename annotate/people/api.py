@@ -1,0 +1,144 @@
+"""Annotators, the team, read-only tokens and invitations."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotate.people import actions, invites, payments, schema
+from annotate.people.models import Invite, Member, Role
+from annotate.studies.access import MANAGE, StudyAPI, StudyListAPI
+from moodcrowd.web.downloads import TABLE_REPLY, table_download
+from moodcrowd.web.rates import limit_rate
+from moodcrowd.web.rest import validated
+
+
+@extend_schema(tags=["people"])
+class PeopleAPI(StudyAPI):
+    queryset: QuerySet[Any] = Member.objects.none()
+
+    def member_called(self, pseudonym: str) -> Member:
+        return get_object_or_404(self.study.members, pseudonym=pseudonym)
+
+    def reply(self, instance: Any, status: int = 200, **options: Any) -> Response:
+        return Response(self.get_serializer(instance, **options).data, status)
+
+
+class Annotators(PeopleAPI, StudyListAPI):
+    serializer_class = schema.AnnotatorSerializer
+
+    def get_queryset(self) -> QuerySet[Member]:
+        return self.study.members.exclude(role=Role.READER).order_by("pk")
+
+    @extend_schema(request=schema.NameSerializer, responses={201: schema.AnnotatorSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add an annotator, who works with the `token` or at the `link`."""
+        name = validated(schema.NameSerializer, request)["name"]
+        return self.reply(actions.add_token_holder(self.study, name), 201)
+
+
+class Annotator(PeopleAPI):
+    serializer_class = schema.AnnotatorSerializer
+
+    def get(self, request: Request, slug: str, pseudonym: str) -> Response:
+        return self.reply(self.member_called(pseudonym))
+
+    @extend_schema(request=schema.StatusSerializer)
+    def patch(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Pause or exclude an annotator, or undo that with `active`."""
+        annotator, body = self.member_called(pseudonym), validated(schema.StatusSerializer, request)
+        actions.set_status(annotator, Member.Status(body["status"]), reason=body["reason"])
+        return self.reply(annotator)
+
+
+class MemberToken(PeopleAPI):
+    serializer_class = schema.AnnotatorSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Give an annotator or a reader a new token, and end the old one."""
+        actions.replace_token(holder := self.member_called(pseudonym))
+        return self.reply(holder)
+
+    def delete(self, request: Request, slug: str, pseudonym: str) -> Response:
+        actions.replace_token(self.member_called(pseudonym), revoke=True)
+        return Response(status=204)
+
+
+class Readers(PeopleAPI, StudyListAPI):
+    serializer_class = schema.ReaderSerializer
+    read_roles = MANAGE
+
+    def get_queryset(self) -> QuerySet[Member]:
+        return self.study.members.filter(role=Role.READER, token__isnull=False).order_by("pk")
+
+    @extend_schema(request=schema.NameSerializer, responses={201: schema.ReaderSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Make a token that reads this study's results, and can do nothing else."""
+        name = validated(schema.NameSerializer, request)["name"]
+        return self.reply(actions.add_token_holder(self.study, name, Role.READER), 201)
+
+
+class Team(PeopleAPI, StudyListAPI):
+    serializer_class = schema.AccountRoleSerializer
+
+    def get_queryset(self) -> QuerySet[Member]:
+        return self.study.members.filter(user__isnull=False).select_related("user").order_by("pk")
+
+    def post(self, request: Request, slug: str) -> Response:
+        """Give an account a role, or with a null `role`, take its access away."""
+        body = validated(schema.AccountRoleSerializer, request)
+        actions.set_account_role(self.study, body["user"]["username"], body["role"])
+        return Response({"username": body["user"]["username"], "role": body["role"]})
+
+
+class Invites(PeopleAPI, StudyListAPI):
+    queryset = Invite.objects.none()
+    serializer_class = schema.InviteSerializer
+    read_roles = MANAGE
+
+    def get_queryset(self) -> QuerySet[Invite]:
+        return self.study.invites.order_by("pk")
+
+    @extend_schema(responses={201: schema.InviteBatchSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        made = invites.create_invites(self.study, **validated(schema.InviteSerializer, request))
+        return Response({"invites": self.get_serializer(made, many=True).data}, 201)
+
+
+class RevokeInvite(PeopleAPI):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, invite_id: int) -> Response:
+        invites.revoke_invite(get_object_or_404(self.study.invites, pk=invite_id))
+        return Response(status=204)
+
+
+class Payments(PeopleAPI):
+    read_roles = MANAGE
+
+    @extend_schema(responses=TABLE_REPLY)
+    def get(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
+        """The payment sheet."""
+        rows = payments.payment_rows(self.study)
+        return table_download(f"{slug}-payments", extension, payments.COLUMNS, rows)
+
+
+class Join(APIView):
+    authentication_classes = []
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        tags=["annotating"], request=schema.JoinSerializer, responses={201: schema.JoinSerializer}
+    )
+    def post(self, request: Request, code: str) -> Response:
+        """Join a study by the code at the end of an invitation link."""
+        limit_rate(request, "join", per_minute=invites.JOINS_PER_MINUTE)
+        invite = get_object_or_404(Invite, code=code)
+        member = invites.join(invite, validated(schema.JoinSerializer, request)["participant"])
+        return Response(schema.JoinSerializer(member).data, 201)

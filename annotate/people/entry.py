@@ -1,0 +1,72 @@
+"""The pages that bring an annotator from a link to their first item."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from annotate.people.actions import start
+from annotate.people.invites import JOINS_PER_MINUTE, join, participant_in
+from annotate.people.language import in_annotators_language
+from annotate.people.models import Invite, Member, Role
+from annotate.studies.access import ANNOTATE, cookie_name, remember, study_page
+from annotate.studies.models import Study
+from mlcore.errors import InputError
+from moodcrowd.web.errors import explain
+from moodcrowd.web.rates import limit_rate
+
+
+def join_page(request: HttpRequest, code: str) -> HttpResponse:
+    """Only its button joins, so that a mail scanner cannot use up a single-use link."""
+    invite = get_object_or_404(Invite.objects.select_related("study"), code=code)
+    study = invite.study
+    query = request.GET.dict()
+    participant = participant_in(query) if invite.needs_participant else ""
+    token = request.COOKIES.get(cookie_name(study.slug), "")
+    returning = study.members.filter(token=token).first() if token.isalnum() else None
+    if returning and is_own_link(returning, invite, participant):
+        return redirect("task", study.slug)
+    with in_annotators_language(request, study):
+        if not invite.active:
+            return explain(request, _("This link has been used or withdrawn."), 410)
+        context: dict[str, Any] = {"asks_participant": invite.needs_participant and not participant}
+        if request.method == "POST":
+            limit_rate(request, "join", per_minute=JOINS_PER_MINUTE)
+            try:
+                require_consent(request, study)
+                member = join(invite, participant or request.POST.get("participant", ""), query)
+            except InputError as error:
+                context["error"] = str(error)
+            else:
+                start(member, consents=True)
+                return remember(request, redirect("task", study.slug), member)
+        return render(request, "people/welcome.html", {"study": study, **context})
+
+
+def is_own_link(member: Member, invite: Invite, participant: str) -> bool:
+    """A shared device may bring someone new: by another's id, or by an unused single-use link."""
+    if invite.kind == Invite.Kind.SINGLE:
+        return member.invite_id == invite.pk
+    if participant:
+        return member.name.lower() == participant.lower()
+    return member.invite_id == invite.pk or not invite.needs_participant
+
+
+def require_consent(request: HttpRequest, study: Study) -> None:
+    if study.consent and "consent" not in request.POST:
+        raise InputError(_("Taking part needs your consent."))
+
+
+def resume(request: HttpRequest, token: str) -> HttpResponse:
+    member = get_object_or_404(Member, token=token, role=Role.ANNOTATOR)
+    return remember(request, redirect("task", member.study.slug), member)
+
+
+@study_page(ANNOTATE)
+def welcome(request: HttpRequest, member: Member) -> HttpResponse:
+    with in_annotators_language(request, member.study):
+        if request.method != "POST":
+            return render(request, "people/welcome.html")
+        start(member, consents="consent" in request.POST)
+        return redirect("task", member.study.slug)

@@ -1,0 +1,112 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+PSEUDONYM_PATTERN = r"anon-[0-9a-f]{10}"
+
+
+def new_pseudonym() -> str:
+    return f"anon-{secrets.token_hex(5)}"
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    REVIEWER = "reviewer"
+    ANNOTATOR = "annotator"
+    READER = "reader", "Read-only token"
+
+
+class Invite(models.Model):
+    class Kind(models.TextChoices):
+        OPEN = "open", "Open link"
+        SINGLE = "single", "Single-use link"
+        PARTICIPANT = "participant", "Link that needs a participant id"
+        PROLIFIC = "prolific", "Prolific link"
+
+    study = models.ForeignKey("annotate.Study", models.CASCADE, related_name="invites")
+    kind = models.CharField(max_length=11, choices=Kind)
+    code = models.CharField(max_length=32, unique=True, default=new_secret)
+    active = models.BooleanField(default=True, help_text="False once revoked or used up.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def needs_participant(self) -> bool:
+        return self.kind in (Invite.Kind.PARTICIPANT, Invite.Kind.PROLIFIC)
+
+    @property
+    def path(self) -> str:
+        return reverse("join", args=[self.code])
+
+
+class Member(models.Model):
+    """Someone in a study: an account, a stranger with a token, or a name in an imported file."""
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        PAUSED = "paused"
+        EXCLUDED = "excluded"
+        SCREENED_OUT = "screened_out", "Failed the practice"
+
+    study = models.ForeignKey("annotate.Study", models.CASCADE, related_name="members")
+    role = models.CharField(max_length=9, choices=Role, default=Role.ANNOTATOR)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    token = models.CharField(max_length=32, null=True, unique=True)
+    name = models.CharField(max_length=200, blank=True, help_text="Only owners see it.")
+    pseudonym = models.CharField(max_length=20, default=new_pseudonym)
+    invite = models.ForeignKey(Invite, models.SET_NULL, null=True, related_name="members")
+    origin = models.JSONField(default=dict, help_text="What a crowd platform's link said of them.")
+
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    status_reason = models.CharField(max_length=500, blank=True)
+    joined_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True, help_text="When they last came in by a link.")
+    consented_at = models.DateTimeField(null=True)
+
+    # The queue's own state. See `annotate.queue.seat`.
+    cursor = models.BigIntegerField(default=0)
+    gold_cursor = models.BigIntegerField(default=0)
+    qualified = models.BooleanField(default=False)
+    answered = models.IntegerField(default=0, help_text="Paid answers: tasks, gold and practice.")
+    practised = models.IntegerField(default=0)
+    practised_right = models.IntegerField(default=0)
+    recorded = models.IntegerField(default=0, help_text="Answers from imports and games.")
+    revision = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "user"], name="one_member_an_account"),
+            models.UniqueConstraint(fields=["study", "pseudonym"], name="one_member_a_pseudonym"),
+            models.UniqueConstraint(
+                fields=["study", "name"], condition=~Q(name=""), name="one_member_a_name"
+            ),
+        ]
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    @property
+    def answer_count(self) -> int:
+        return self.answered + self.recorded
+
+    @property
+    def needs_consent(self) -> bool:
+        return bool(self.study.consent) and self.consented_at is None
+
+    @property
+    def personal_path(self) -> str:
+        """Opening this makes any browser theirs."""
+        return reverse("resume", args=[self.token])
+
+
+ACCOUNT_ROLES = [(role.value, role.label) for role in (Role.REVIEWER, Role.OWNER, Role.ANNOTATOR)]
+SETTABLE_STATUSES = [
+    pair for pair in Member.Status.choices if pair[0] != Member.Status.SCREENED_OUT
+]

@@ -1,0 +1,85 @@
+"""The owner's page of links, team and tokens."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotate.people import actions, invites
+from annotate.people.models import ACCOUNT_ROLES, Invite, Member, Role
+from annotate.studies.access import MANAGE, study_page
+from moodcrowd.web.forms import cleaned
+from moodcrowd.web.navigation import is_local_only, page_of
+
+
+class InviteForm(forms.Form):
+    kind = forms.ChoiceField(choices=Invite.Kind.choices)
+    count = forms.IntegerField(min_value=1, max_value=invites.MAX_INVITES_AT_ONCE, required=False)
+
+
+class AccountRoleForm(forms.Form):
+    username = forms.CharField(label="Account name", max_length=150)
+    role = forms.ChoiceField(choices=ACCOUNT_ROLES, required=False)
+
+
+class ReadTokenForm(forms.Form):
+    name = forms.CharField(label="What will use it", max_length=200)
+
+
+@study_page(MANAGE)
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    active = study.invites.filter(active=True).annotate(joined=Count("members"))
+    page = page_of(request, active.order_by("kind", "pk"), 200)
+    context = {
+        "page": page,
+        "links": [(invite, invites.invite_link(request, invite)) for invite in page],
+        "local_only": is_local_only(request),
+        "team": study.members.filter(user__isnull=False).select_related("user").order_by("pk"),
+        "readers": study.members.filter(role=Role.READER, token__isnull=False).order_by("pk"),
+        "role_form": AccountRoleForm(),
+        "reader_form": ReadTokenForm(),
+    }
+    return render(request, "people/people.html", context)
+
+
+@require_POST
+@study_page(MANAGE)
+def create_invites(request: HttpRequest, member: Member) -> HttpResponse:
+    form = cleaned(InviteForm(request.POST))
+    invites.create_invites(member.study, form["kind"], form["count"] or 1)
+    return redirect("people", member.study.slug)
+
+
+@require_POST
+@study_page(MANAGE)
+def revoke_invite(request: HttpRequest, member: Member, invite_id: int) -> HttpResponse:
+    invites.revoke_invite(get_object_or_404(member.study.invites, pk=invite_id))
+    messages.success(request, "Nobody else can join by that link. Those who did can carry on.")
+    return redirect("people", member.study.slug)
+
+
+@require_POST
+@study_page(MANAGE)
+def set_role(request: HttpRequest, member: Member) -> HttpResponse:
+    form = cleaned(AccountRoleForm(request.POST))
+    changed = actions.set_account_role(member.study, form["username"], form["role"] or None)
+    return redirect("studies") if changed == member else redirect("people", member.study.slug)
+
+
+@require_POST
+@study_page(MANAGE)
+def add_reader(request: HttpRequest, member: Member) -> HttpResponse:
+    name = cleaned(ReadTokenForm(request.POST))["name"]
+    actions.add_token_holder(member.study, name, Role.READER)
+    return redirect("people", member.study.slug)
+
+
+@require_POST
+@study_page(MANAGE)
+def revoke_token(request: HttpRequest, member: Member, pseudonym: str) -> HttpResponse:
+    actions.replace_token(get_object_or_404(member.study.members, pseudonym=pseudonym), revoke=True)
+    messages.success(request, "The token no longer works.")
+    return redirect("people", member.study.slug)

@@ -1,0 +1,1 @@
+"""One module a kind of question, each offering its class as `QUESTION`."""

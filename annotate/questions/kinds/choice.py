@@ -1,0 +1,49 @@
+"""One label from a list."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext_noop
+
+from annotate.questions.labels import LabelledQuestion
+from annotate.questions.question import Content
+
+if TYPE_CHECKING:
+    from annotate.consensus.ballots import Ballots, Verdicts
+
+
+class Choice(LabelledQuestion):
+    title = "Single choice"
+    default_prompt = gettext_noop("Which label fits best?")
+    has_consensus = True
+
+    def clean(self, value: Any, content: Content) -> str:
+        return self.label(value)
+
+    def from_cell(self, cell: Any, content: Content) -> str:
+        return self.label(str(cell))
+
+    def current(self, value: str) -> str:
+        return self.label(value)
+
+    def picks(self, value: str) -> list[str]:
+        return [self.label(value)]
+
+    def describe(self, value: str, content: Content) -> str:
+        return self.label(value)
+
+    def consensus(self, ballots: "Ballots") -> "Verdicts":
+        from annotate.consensus.ballots import Verdicts
+        from mlcore.aggregation import fit
+
+        votes = ballots.votes.rename(columns={"value": "label"})
+        return Verdicts.from_fit(
+            fit(votes, ballots.method, labels=self.labels, known=ballots.known, prior=ballots.prior)
+        )
+
+    def agreement(self, ballots: "Ballots") -> dict[str, Any]:
+        from mlcore.agreement import report
+
+        return report(ballots.votes.rename(columns={"value": "label"}))
+
+
+QUESTION = Choice

@@ -1,0 +1,1 @@
+"""The hot path: leases out, answers in."""

@@ -1,0 +1,168 @@
+"""Answering, correcting, skipping and flagging. Each is one transaction, with the next turn."""
+
+import time
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+from django.utils import timezone
+
+from annotate.people.models import Member
+from annotate.questions.question import Content
+from annotate.queue import budget
+from annotate.queue.models import Answer, Lease
+from annotate.queue.seat import seated
+from annotate.queue.slots import close_lease
+from annotate.queue.turns import Turn, next_turn
+from annotate.studies.models import Study
+from mlcore.errors import InputError
+from moodcrowd.database import execute, fetch_one, json_text, on_postgresql, time_value
+
+READ_LEASE = """
+    SELECT lease.id, lease.state, lease.holds_slot, lease.issued_at,
+           answer.id, answer."values", answer.seconds, answer.surplus,
+           item.id, item.role = 'practice', item.text, item.audio, item.clip_start, item.clip_end
+    FROM annotate_lease lease
+    JOIN annotate_item item ON item.id = lease.item_id
+    LEFT JOIN annotate_answer answer
+        ON answer.member_id = lease.member_id AND answer.item_id = item.id AND NOT answer.superseded
+    WHERE lease.id = %s AND lease.member_id = %s
+"""
+COUNT_ANSWER = """
+    UPDATE annotate_item SET answered = answered + %s, leased = leased - %s WHERE id = %s
+    RETURNING role = 'task', answered - cap, leased
+"""
+INSERT_ANSWER = """
+    INSERT INTO annotate_answer
+        (study_id, item_id, member_id, source, hidden, surplus, seconds, created_at, "values")
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)
+"""
+
+
+class Held(NamedTuple):
+    """A lease, with its item and any answer that its annotator has for that item."""
+
+    lease_id: int
+    state: str
+    holds_slot: bool
+    issued_at: float
+    answer_id: int | None
+    answer_values: str
+    answer_seconds: float | None
+    answer_surplus: bool
+    item_id: int
+    practice: bool
+    content: Content
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == Lease.State.OPEN
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What a practice answer teaches."""
+
+    right: bool
+    truth: dict[str, Any]
+    described: list[str]
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    next: Turn
+    stored: bool = True
+    """False for a repeat, which changes nothing."""
+    surplus: bool = False
+    feedback: Feedback | None = None
+
+
+def submit_answer(member: Member, lease_id: int, values: dict[str, Any]) -> Receipt:
+    questionnaire = member.study.questionnaire
+    with seated(member):
+        held = read_lease(member, lease_id)
+        values = questionnaire.clean(values, held.content)
+        feedback = feedback_on(member.study, held, values) if held.practice else None
+        earlier = questionnaire.current(orjson.loads(held.answer_values or "{}"))
+        if held.answer_id is None:
+            stored, surplus = True, store_first_answer(member, held, values, feedback)
+        else:
+            stored, surplus = values != earlier, bool(held.answer_surplus)
+            if stored:
+                store_correction(member, held, values)
+            if held.is_open:  # An import or a game answered for them while they held it.
+                close_lease(member.study, lease_id, Lease.State.ANSWERED)
+        turn = next_turn(member, may_hold_lease=not held.is_open)
+    return Receipt(turn, stored, surplus, feedback)
+
+
+def pass_item(member: Member, lease_id: int, state: Lease.State, reason: str) -> Receipt:
+    """Skip or flag an item. It goes back in line for everyone else."""
+    with seated(member):
+        held = read_lease(member, lease_id)
+        if held.state == Lease.State.ANSWERED:
+            raise InputError("This item is answered already.", field="lease")
+        if not close_lease(member.study, lease_id, state, reason):
+            Lease.objects.filter(pk=lease_id).update(state=state, reason=reason)
+        turn = next_turn(member, may_hold_lease=not held.is_open)
+    return Receipt(turn, stored=held.state != state)
+
+
+def read_lease(member: Member, lease_id: int) -> Held:
+    lock = "FOR NO KEY UPDATE OF lease" if on_postgresql() else ""
+    if (row := fetch_one(f"{READ_LEASE} {lock}", [lease_id, member.pk])) is None:
+        raise InputError("You hold no such lease.", field="lease")
+    return Held._make([*row[:-4], Content(*row[-4:])])
+
+
+def store_first_answer(
+    member: Member, held: Held, values: dict[str, Any], feedback: Feedback | None
+) -> bool:
+    """Returns whether the answer is surplus."""
+    had_slot = held.is_open and bool(held.holds_slot)
+    counts = member.status != Member.Status.EXCLUDED
+    execute("UPDATE annotate_lease SET state = 'answered' WHERE id = %s", [held.lease_id])
+    is_task, excess, leased = fetch_one(COUNT_ANSWER, [int(counts), int(had_slot), held.item_id])
+    # A late answer's slot is gone once it is promised to someone else.
+    surplus = bool(is_task) and excess + (0 if had_slot else leased) > 0
+    if not held.is_open:
+        budget.charge(member.study, 1)
+    member.answered += 1
+    if feedback:
+        member.practised += 1
+        member.practised_right += feedback.right
+    append_answer(member, held, values, surplus, round(time.time() - held.issued_at, 2))
+    return surplus
+
+
+def store_correction(member: Member, held: Held, values: dict[str, Any]) -> None:
+    if held.practice:
+        raise InputError("A practice answer cannot be changed.", field="lease")
+    if member.study.status == Study.Status.CLOSED:
+        raise InputError("The study is closed, so its answers cannot be changed.", field="lease")
+    Answer.objects.filter(pk=held.answer_id or 0).update(superseded=True)
+    append_answer(member, held, values, bool(held.answer_surplus), held.answer_seconds)
+
+
+def append_answer(
+    member: Member, held: Held, values: dict[str, Any], surplus: bool, seconds: float | None
+) -> None:
+    source = Answer.Source.PRACTICE if held.practice else Answer.Source.TASK
+    hidden = member.status == Member.Status.EXCLUDED
+    whose = [member.study_id, held.item_id, member.pk, source.value]
+    now = time_value(timezone.now())
+    execute(INSERT_ANSWER, [*whose, hidden, surplus, seconds, now, json_text(values)])
+    member.revision += 1
+
+
+def feedback_on(study: Study, held: Held, values: dict[str, Any]) -> Feedback:
+    item, questionnaire = study.items.get(pk=held.item_id), study.questionnaire
+    truth = questionnaire.current(item.truth or {})
+    columns = {name.casefold(): cell for name, cell in (item.extra or {}).items()}
+    return Feedback(
+        right=questionnaire.matches(values, truth),
+        truth=truth,
+        described=[questionnaire[name].describe(truth[name], held.content) for name in truth],
+        explanation=str(columns.get("explanation") or ""),
+    )

@@ -1,0 +1,92 @@
+"""The annotator's calls."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.people.actions import start
+from annotate.queue import schema
+from annotate.queue.answering import Receipt, pass_item, submit_answer
+from annotate.queue.models import Lease
+from annotate.queue.replies import progress, recent_answers, turn_reply
+from annotate.queue.turns import take_turn
+from annotate.studies.access import ANNOTATE, StudyAPI
+from moodcrowd.web.media import AUDIO_REPLY, serve_audio
+from moodcrowd.web.rest import validated
+
+RECEIPTS = {200: schema.ReceiptSerializer, 201: schema.ReceiptSerializer}
+
+
+@extend_schema(tags=["annotating"])
+class AnnotatorAPI(StudyAPI):
+    read_roles = write_roles = ANNOTATE
+
+
+class WorkAPI(AnnotatorAPI):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.member.needs_consent:
+            raise PermissionDenied("This study needs your consent first: POST consent/.")
+
+    def reply(self, receipt: Receipt) -> Response:
+        body: dict[str, Any] = {"next": turn_reply(self.member, receipt.next)}
+        body["progress"] = progress(self.member)
+        if receipt.surplus:
+            body["surplus"] = True
+        if receipt.feedback:
+            body["feedback"] = asdict(receipt.feedback)
+        return Response(body, status=201 if receipt.stored else 200)
+
+
+class Next(WorkAPI):
+    @extend_schema(request=None, responses=schema.TurnSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Your open lease, or a new one."""
+        return Response(turn_reply(self.member, take_turn(self.member)))
+
+
+class Answers(WorkAPI):
+    @extend_schema(request=schema.AnswerSerializer, responses=RECEIPTS)
+    def post(self, request: Request, slug: str) -> Response:
+        """Store an answer, and get the next item. The same lease with other values corrects it."""
+        body = validated(schema.AnswerSerializer, request)
+        return self.reply(submit_answer(self.member, body["lease"], body["values"]))
+
+
+class Passes(WorkAPI):
+    state = Lease.State.SKIPPED
+
+    @extend_schema(request=schema.SkipSerializer, responses=RECEIPTS)
+    def post(self, request: Request, slug: str) -> Response:
+        """Leave an item to others. A flag also tells the study's reviewers."""
+        body = validated(schema.SkipSerializer, request)
+        return self.reply(pass_item(self.member, body["lease"], self.state, body["reason"]))
+
+
+class Me(AnnotatorAPI):
+    @extend_schema(responses=schema.MeSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """Your progress, and the last answers that you gave."""
+        member = self.member
+        who = {"pseudonym": member.pseudonym, "needs_consent": member.needs_consent}
+        return Response(who | {"progress": progress(member), "recent": recent_answers(member)})
+
+
+class Consent(AnnotatorAPI):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Agree to the study's consent text."""
+        start(self.member, consents=True)
+        return Response(status=204)
+
+
+class LeaseAudio(AnnotatorAPI):
+    @extend_schema(responses=AUDIO_REPLY)
+    def get(self, request: Request, slug: str, lease_id: int) -> HttpResponseBase:
+        return serve_audio(request, get_object_or_404(self.member.leases, pk=lease_id).item.audio)

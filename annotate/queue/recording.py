@@ -1,0 +1,97 @@
+"""Answers that arrive with no lease, many at a time: from files, games and simulations."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+from django.utils import timezone
+
+from annotate.people.models import Member
+from annotate.queue.models import Answer
+from annotate.studies.models import Study
+from annotate.studies.revisions import changing
+from moodcrowd.database import add_to_rows, batches, insert_rows, json_text, stream_rows, time_value
+
+COLUMNS = (
+    "study_id",
+    "item_id",
+    "member_id",
+    "source",
+    "hidden",
+    "seconds",
+    "created_at",
+    "values",
+)
+Pair = tuple[int, int]
+
+
+class NewAnswer(NamedTuple):
+    item_id: int
+    member_id: int
+    values: dict[str, Any]
+    """Already cleaned by their questions. Questions that were not asked are left out."""
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Recorded:
+    added: int
+    corrected: int
+    unchanged: int
+
+
+def record_answers(study: Study, answers: Sequence[NewAnswer], source: Answer.Source) -> Recorded:
+    """Store the answers, all or none. They fill their items' slots, and may exceed them.
+
+    Where the annotator has answered the item before, new values correct the earlier ones.
+    """
+    latest = {(answer.item_id, answer.member_id): answer for answer in answers}
+    with changing(study):
+        excluded = lock_members({member_id for _, member_id in latest})
+        superseded = []
+        earlier = live_answers(study, set(latest))
+        for pair, (answer_id, values) in earlier.items():
+            answer = latest.pop(pair)
+            if (merged := values | answer.values) != values:
+                latest[pair] = answer._replace(values=merged)
+                superseded.append(answer_id)
+        for batch in batches(superseded):
+            Answer.objects.filter(pk__in=batch).update(superseded=True)
+
+        now, origin = time_value(timezone.now()), source.value
+        rows = (
+            (study.pk, item, member, origin, member in excluded, seconds, now, json_text(values))
+            for item, member, values, seconds in latest.values()
+        )
+        insert_rows(Answer, COLUMNS, rows)
+        added = [pair for pair in latest if pair not in earlier]
+        add_to_rows(Member, "recorded", Counter(member for _, member in added))
+        counted = Counter(item for item, member in added if member not in excluded)
+        add_to_rows(study.items.model, "answered", counted)
+    return Recorded(len(added), len(superseded), len(earlier) - len(superseded))
+
+
+def lock_members(member_ids: set[int]) -> set[int]:
+    """Keep them from answering meanwhile, and return those who are excluded."""
+    members = Member.objects.select_for_update(no_key=True).values_list("pk", "status")
+    return {
+        member_id
+        for batch in batches(sorted(member_ids))
+        for member_id, status in members.filter(pk__in=batch)
+        if status == Member.Status.EXCLUDED
+    }
+
+
+def live_answers(study: Study, pairs: set[Pair]) -> dict[Pair, tuple[int, dict[str, Any]]]:
+    if not study.answers.exists():
+        return {}
+    questionnaire = study.questionnaire
+    live = Answer.objects.live().values_list("pk", "item_id", "member_id", "values")
+    return {
+        (item_id, member_id): (answer_id, questionnaire.current(orjson.loads(values)))
+        for batch in batches(sorted({item_id for item_id, _ in pairs}))
+        for answer_id, item_id, member_id, values in stream_rows(live.filter(item_id__in=batch))
+        if (item_id, member_id) in pairs
+    }

@@ -1,0 +1,82 @@
+"""Everything that an annotator is sent. Nothing here tells of gold, or of anyone else's answer."""
+
+import hashlib
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.urls import reverse
+
+from annotate.people.models import Invite, Member
+from annotate.questions.question import Content
+from annotate.queue.models import Answer
+from annotate.queue.turns import Rest, Turn, Work
+from mlcore.text.tokens import token_spans
+
+CORRECTABLE = 10
+PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete"
+
+
+def turn_reply(member: Member, turn: Turn) -> dict[str, Any]:
+    if isinstance(turn, Rest):
+        extras = {"reason": turn.reason, "completion": completion(member)}
+        return {"state": turn.state} | {name: value for name, value in extras.items() if value}
+    reply = {"state": "work", "lease": str(turn.lease_id), "item": shown_item(member, turn)}
+    return reply | {"practice": True} if turn.practice else reply
+
+
+def shown_item(member: Member, work: Work) -> dict[str, Any]:
+    # A row id would tell which file an item came in, and so which items are gold.
+    secret = f"{settings.SECRET_KEY} {member.pk} {work.item_id}".encode()
+    item = {"id": hashlib.blake2b(secret, digest_size=8).hexdigest()}
+    audio = work.content.audio and reverse(
+        "api:lease-audio", args=[member.study.slug, work.lease_id]
+    )
+    return item | shown_content(member, work.content, audio)
+
+
+def shown_content(member: Member, content: Content, audio_url: str) -> dict[str, Any]:
+    shown: dict[str, Any] = {"text": content.text}
+    if member.study.questionnaire.needs_tokens:
+        shown["tokens"] = list(token_spans(content.text))
+    if content.audio:
+        shown |= {"audio": audio_url, "clip": [content.clip_start, content.clip_end]}
+    return shown
+
+
+def completion(member: Member) -> dict[str, str] | None:
+    """The code that a crowd platform pays by. Whoever has worked and has nothing to do gets it."""
+    study = member.study
+    if member.status == Member.Status.SCREENED_OUT:
+        code = study.screen_out_code
+    else:
+        code = study.completion_code if member.answered else ""
+    if not code:
+        return None
+    if member.invite and member.invite.kind == Invite.Kind.PROLIFIC:
+        return {"code": code, "url": f"{PROLIFIC_RETURN}?{urlencode({'cc': code})}"}
+    return {"code": code}
+
+
+def progress(member: Member) -> dict[str, int]:
+    """`of` is the most that they could answer: others usually take a share of it."""
+    study, answered = member.study, member.answered - member.practised
+    most = study.quota or study.task_count + study.gold_count
+    return {"answered": answered, "of": max(most, answered)}
+
+
+def recent_answers(member: Member) -> list[dict[str, Any]]:
+    """Their last few answers, oldest first, which they may go back to and correct."""
+    answers = member.answers.live().filter(source=Answer.Source.TASK).select_related("item")
+    if member.started_at:
+        answers = answers.filter(created_at__gte=member.started_at)
+    latest = {answer.item_id: answer for answer in answers.order_by("-pk")[:CORRECTABLE]}
+    leases = member.leases.filter(item_id__in=latest).order_by("issued_at")
+    return [
+        {
+            "lease": str(lease_id),
+            "item": shown_item(member, Work(lease_id, item_id, latest[item_id].item.content)),
+            "values": member.study.questionnaire.current(latest[item_id].values),
+        }
+        for lease_id, item_id in leases.values_list("pk", "item_id")
+    ]

@@ -1,0 +1,61 @@
+"""The shapes of the annotator's calls."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+
+class LeaseSerializer(serializers.Serializer[Any]):
+    lease = serializers.IntegerField(
+        min_value=0, max_value=2**62, help_text="As `next` gave it, or as a number."
+    )
+
+
+class AnswerSerializer(LeaseSerializer):
+    values = serializers.DictField(help_text="A value for each question, by name.")
+
+
+class SkipSerializer(LeaseSerializer):
+    reason = serializers.CharField(max_length=500, allow_blank=True, default="")
+
+
+class ShownItemSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(help_text="Opaque. Exports carry the user's own id.")
+    text = serializers.CharField()
+    tokens = serializers.JSONField(required=False, help_text="Its words, as `[start, end]`.")
+    audio = serializers.CharField(required=False)
+    clip = serializers.JSONField(required=False, help_text="`[start, end]` seconds, or nulls.")
+
+
+class TurnSerializer(serializers.Serializer[Any]):
+    state = serializers.ChoiceField(["work", "wait", "done"])
+    lease = serializers.CharField(required=False)
+    item = ShownItemSerializer(required=False)
+    practice = serializers.BooleanField(required=False)
+    reason = serializers.ChoiceField(
+        ["draft", "paused", "closed", "quota", "budget", "excluded", "screened_out"], required=False
+    )
+    completion = serializers.DictField(required=False, help_text="A `code`, and maybe a `url`.")
+
+
+class ProgressSerializer(serializers.Serializer[Any]):
+    answered = serializers.IntegerField()
+    of = serializers.IntegerField()
+
+
+class ReceiptSerializer(serializers.Serializer[Any]):
+    next = TurnSerializer()
+    progress = ProgressSerializer()
+    surplus = serializers.BooleanField(required=False)
+    feedback = serializers.DictField(required=False, help_text="After a practice item.")
+
+
+class RecentAnswerSerializer(AnswerSerializer):
+    item = ShownItemSerializer()
+
+
+class MeSerializer(serializers.Serializer[Any]):
+    pseudonym = serializers.CharField()
+    needs_consent = serializers.BooleanField()
+    progress = ProgressSerializer()
+    recent = RecentAnswerSerializer(many=True)

@@ -1,0 +1,43 @@
+"""An annotator's seat: the lock that makes their requests take turns, and their place in line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from operator import attrgetter
+
+from django.db import transaction
+
+from annotate.people.models import Member
+from moodcrowd.database import execute, fetch_one, on_postgresql
+
+FIELDS = (
+    "status",
+    "cursor",
+    "gold_cursor",
+    "qualified",
+    "answered",
+    "practised",
+    "practised_right",
+    "revision",
+)
+READ = f"SELECT {', '.join(FIELDS)} FROM annotate_member WHERE id = %s"
+# Until it has statistics on a new study, PostgreSQL would rather sort it than walk its index.
+READ_LOCKED = (
+    f"SELECT {', '.join(FIELDS)}, set_config('enable_sort', 'off', true) "
+    "FROM annotate_member WHERE id = %s FOR NO KEY UPDATE"
+)
+WRITE = f"UPDATE annotate_member SET {', '.join(f'{name} = %s' for name in FIELDS)} WHERE id = %s"
+state_of = attrgetter(*FIELDS)
+
+
+@contextmanager
+def seated(member: Member) -> Iterator[None]:
+    """One transaction in which `member`'s queue fields are current, and are saved if changed."""
+    with transaction.atomic():
+        row = fetch_one(READ_LOCKED if on_postgresql() else READ, [member.pk])
+        for name, value in zip(FIELDS, row, strict=False):
+            setattr(member, name, value)
+        member.qualified = bool(member.qualified)
+        before = state_of(member)
+        yield
+        if (after := state_of(member)) != before:
+            execute(WRITE, [*after, member.pk])

@@ -1,0 +1,117 @@
+"""What an annotator is told to do next: work, wait or stop."""
+
+import random
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from annotate.consensus.freshness import plan_is_current
+from annotate.people.models import Member
+from annotate.questions.question import Content
+from annotate.queue import budget, line
+from annotate.queue.seat import seated
+from annotate.queue.slots import expire_leases
+from annotate.studies.models import Study
+from moodcrowd.database import execute, fetch_one
+
+OPEN_LEASE = """
+    SELECT lease.id, item.id, role = 'practice', text, audio, clip_start, clip_end
+    FROM annotate_lease lease JOIN annotate_item item ON item.id = lease.item_id
+    WHERE member_id = %s AND state = 'open'
+"""
+EXTEND_LEASE = "UPDATE annotate_lease SET expires_at = %s WHERE id = %s"
+ISSUE_LEASE = """
+    INSERT INTO annotate_lease (member_id, item_id, state, holds_slot, issued_at, expires_at)
+    VALUES (%s, %s, 'open', %s, %s, %s)
+    ON CONFLICT (member_id, item_id) DO UPDATE SET state = 'open', holds_slot = excluded.holds_slot,
+        issued_at = excluded.issued_at, expires_at = excluded.expires_at
+    RETURNING id
+"""
+
+
+@dataclass(frozen=True)
+class Work:
+    lease_id: int
+    item_id: int
+    content: Content
+    practice: bool = False
+
+
+@dataclass(frozen=True)
+class Rest:
+    """`wait`: ask again soon. `done`: nothing is left that this annotator could answer."""
+
+    state: Literal["wait", "done"]
+    reason: str = ""
+
+
+Turn = Work | Rest
+
+
+def take_turn(member: Member) -> Turn:
+    """Their open lease, or a new one."""
+    expire_leases(member.study)
+    with seated(member):
+        return next_turn(member)
+
+
+def next_turn(member: Member, *, may_hold_lease: bool = True) -> Turn:
+    """As `take_turn`, for a caller that is `seated`."""
+    if stopped := reason_to_stop(member):
+        return stopped
+    study = member.study
+    if may_hold_lease and (row := fetch_one(OPEN_LEASE, [member.pk])):
+        execute(EXTEND_LEASE, [time.time() + study.lease_seconds, row[0]])
+        return Work(row[0], row[1], Content(*row[3:]), practice=bool(row[2]))
+    if study.quota is not None and member.answered - member.practised >= study.quota:
+        return Rest("done", "quota")
+    if not budget.reserve(study):
+        # An open lease may yet be given back, and its pay with it.
+        returns = budget.open_leases(study) and line.work_remains(member)
+        return Rest("wait" if returns else "done", "budget")
+    turn = new_turn(member)
+    if isinstance(turn, Rest):
+        budget.charge(study, -1)
+    return turn
+
+
+def reason_to_stop(member: Member) -> Rest | None:
+    status = member.study.status
+    if member.status in (Member.Status.EXCLUDED, Member.Status.SCREENED_OUT):
+        return Rest("done", member.status)
+    if status == Study.Status.CLOSED:
+        return Rest("done", "closed")
+    if status != Study.Status.OPEN or member.status == Member.Status.PAUSED:
+        return Rest("wait", "draft" if status == Study.Status.DRAFT else "paused")
+    return None
+
+
+def new_turn(member: Member) -> Turn:
+    study = member.study
+    # Practice and gold cost money too, so they are given only while there is real work.
+    if study.practice_count and not member.qualified:
+        if pick := line.find_practice(member):
+            return issue(member, pick, practice=True) if line.work_remains(member) else rest(member)
+        if member.practised_right / study.practice_count < study.pass_mark:
+            member.status = Member.Status.SCREENED_OUT
+            return Rest("done", member.status)
+        member.qualified = True
+    wants_gold = study.gold_count and random.random() < study.gold_rate
+    pick = line.find_gold(member) if wants_gold and line.work_remains(member) else None
+    if pick := pick or line.claim_task(member):
+        member.qualified = True  # Practice that is added later is for newcomers.
+        return issue(member, pick)
+    return rest(member)
+
+
+def rest(member: Member) -> Rest:
+    study = member.study
+    # In this order: a plan opens its items before it is marked as current.
+    undecided = study.adaptive and not plan_is_current(member) and line.work_may_open(member)
+    return Rest("wait" if undecided or line.work_remains(member) else "done")
+
+
+def issue(member: Member, pick: line.Pick, *, practice: bool = False) -> Work:
+    now = time.time()
+    lease = [member.pk, pick.item_id, pick.holds_slot, now, now + member.study.lease_seconds]
+    return Work(fetch_one(ISSUE_LEASE, lease)[0], pick.item_id, pick.content, practice)

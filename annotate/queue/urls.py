@@ -1,0 +1,23 @@
+from django.urls import include, path
+
+from annotate.queue import api, pages, preview
+from annotate.queue.models import Lease
+
+PAGES = [
+    path("studies/<slug:slug>/task/", pages.task, name="task"),
+    path("studies/<slug:slug>/preview/", pages.preview, name="preview"),
+]
+calls = [
+    path("answers/", api.Answers.as_view()),
+    path("next/", api.Next.as_view(), name="next"),
+    path("skips/", api.Passes.as_view(state=Lease.State.SKIPPED)),
+    path("flags/", api.Passes.as_view(state=Lease.State.FLAGGED)),
+    path("me/", api.Me.as_view()),
+    path("consent/", api.Consent.as_view()),
+    path("leases/<int:lease_id>/audio/", api.LeaseAudio.as_view(), name="lease-audio"),
+    path("preview/next/", preview.PreviewNext.as_view(), name="preview-next"),
+    path("preview/answers/", preview.PreviewAnswers.as_view()),
+    path("preview/skips/", preview.PreviewPasses.as_view()),
+    path("preview/flags/", preview.PreviewPasses.as_view()),
+]
+API = [path("studies/<slug:slug>/", include(calls))]

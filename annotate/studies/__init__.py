@@ -1,0 +1,1 @@
+"""A study's settings, and who may reach it."""

@@ -1,0 +1,162 @@
+import orjson
+from django.conf import settings
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+
+from annotate.questions.questionnaire import Questionnaire, questionnaire_from
+
+MAX_VOTES = 1000
+MAX_PROSE = 20_000
+
+
+def between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Study(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    slug = models.SlugField(
+        "short name", max_length=60, unique=True, help_text="Names the study in addresses."
+    )
+    title = models.CharField(max_length=200)
+    status = models.CharField(max_length=6, choices=Status, default=Status.DRAFT)
+    instructions = models.TextField(
+        blank=True,
+        validators=[MaxLengthValidator(MAX_PROSE)],
+        help_text="Annotators read this first. Markdown works: **bold**, *italics* and lists.",
+    )
+    questions = models.JSONField()
+    language = models.CharField(
+        "language of the annotators' buttons",
+        max_length=10,
+        blank=True,
+        choices=[("", "Each annotator's own"), *settings.LANGUAGES],
+    )
+    shuffle = models.BooleanField(
+        "shuffle new items",
+        default=True,
+        help_text="Files are often sorted by topic or label, which annotators would notice.",
+    )
+
+    # The vote policy: fixed, or adaptive once a target or a budget is set.
+    votes_per_item = models.IntegerField(default=3, validators=between(1, MAX_VOTES))
+    min_votes = models.IntegerField(
+        "fewest votes per item",
+        null=True,
+        blank=True,
+        validators=between(1, MAX_VOTES),
+        help_text="By default one, or two if the study builds a lexicon.",
+    )
+    max_votes = models.IntegerField(
+        "most votes per item", default=5, validators=between(1, MAX_VOTES)
+    )
+    target_confidence = models.FloatField(
+        null=True,
+        blank=True,
+        validators=between(0.5, 1),
+        help_text="An item gets no more votes once its label is this likely to be right.",
+    )
+    budget = models.IntegerField(
+        null=True,
+        blank=True,
+        validators=between(0, 10**9),
+        help_text="The most answers that you will pay for, with gold and practice items.",
+    )
+    method = models.CharField("aggregation method", max_length=20, default="auto")
+
+    # Quality
+    gold_rate = models.FloatField(
+        default=0.1,
+        validators=between(0, 1),
+        help_text="The share of each annotator's items that are hidden gold items, if any exist.",
+    )
+    pass_mark = models.FloatField(
+        default=0.7,
+        validators=between(0, 1),
+        help_text="The share of the practice items, if any exist, that must be answered right.",
+    )
+    quota = models.IntegerField(
+        null=True,
+        blank=True,
+        validators=between(1, 10**9),
+        help_text="The most items that one annotator may answer, after any practice.",
+    )
+    lease_seconds = models.IntegerField(
+        "seconds to answer",
+        default=600,
+        validators=between(1, 86_400),
+        help_text="After this long an item is offered to someone else. A late answer still counts.",
+    )
+
+    # Paid crowds
+    consent = models.TextField(
+        "consent text",
+        blank=True,
+        validators=[MaxLengthValidator(MAX_PROSE)],
+        help_text="If given, annotators must agree to it before they start.",
+    )
+    completion_code = models.CharField(
+        max_length=60, blank=True, help_text="Shown to annotators when they finish."
+    )
+    screen_out_code = models.CharField(
+        max_length=60, blank=True, help_text="Shown to those who fail the practice."
+    )
+    pay_per_answer = models.DecimalField(
+        max_digits=10,
+        decimal_places=4,
+        default=0,
+        validators=[MinValueValidator(0)],
+        help_text="In your own currency, for the payment sheet.",
+    )
+
+    # Kept by the actions, so that nothing counts them while an annotator waits.
+    task_count = models.IntegerField(default=0)
+    gold_count = models.IntegerField(default=0)
+    practice_count = models.IntegerField(default=0)
+    columns = models.JSONField(default=list, help_text="The items' other columns, in file order.")
+    revision = models.BigIntegerField(default=0)
+    simulated = models.BooleanField(default=False, help_text="Its first answers were simulated.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.slug])
+
+    @property
+    def questionnaire(self) -> Questionnaire:
+        return questionnaire_from(orjson.dumps(self.questions))
+
+    @property
+    def adaptive(self) -> bool:
+        return self.target_confidence is not None or self.budget is not None
+
+    @property
+    def first_cap(self) -> int:
+        """The votes that every item gets."""
+        if not self.adaptive:
+            return self.votes_per_item
+        # A lexicon keeps only what two people agree on.
+        fewest = 2 if any(question.builds_lexicon for question in self.questionnaire) else 1
+        return self.min_votes or min(fewest, self.max_votes)
+
+    @property
+    def folder(self) -> str:
+        """Where its files lie in the site's storage. They are deleted with it."""
+        return f"studies/{self.pk}"
+
+
+SETTINGS = [
+    *("title", "status", "instructions", "questions", "language", "shuffle"),
+    *("votes_per_item", "min_votes", "max_votes", "target_confidence", "budget", "method"),
+    *("gold_rate", "pass_mark", "quota", "lease_seconds"),
+    *("consent", "completion_code", "screen_out_code", "pay_per_answer"),
+]
+"""The fields that an owner sets."""

@@ -1,0 +1,43 @@
+"""How far a study has come."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, F, Q, Sum
+
+from annotate.items.models import UNFINISHED
+from annotate.people.models import Member
+from annotate.queue.models import Lease
+from annotate.studies.models import Study
+
+
+@dataclass(frozen=True)
+class Progress:
+    items: int
+    finished: int
+    """Items that want no more answers."""
+    answers: int
+    paid_answers: int
+    annotators: int
+    working: int
+    """Annotators who hold an item right now."""
+    flagged: int
+
+
+def progress_of(study: Study) -> Progress:
+    counts = ~Q(status=Member.Status.EXCLUDED)
+    people = study.members.aggregate(
+        counted=Sum(F("answered") - F("practised") + F("recorded"), filter=counts, default=0),
+        paid=Sum("answered", default=0),
+        active=Count("pk", filter=counts & (Q(answered__gt=0) | Q(recorded__gt=0))),
+    )
+    leases = Lease.objects.values("item_id").distinct()
+    flagged = leases.filter(state=Lease.State.FLAGGED)
+    return Progress(
+        items=study.task_count,
+        finished=study.task_count - study.items.filter(UNFINISHED).count(),
+        answers=people["counted"],
+        paid_answers=people["paid"],
+        annotators=people["active"],
+        working=study.members.filter(leases__state=Lease.State.OPEN).count(),
+        flagged=study.items.filter(pk__in=flagged).count(),
+    )

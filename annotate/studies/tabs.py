@@ -1,0 +1,36 @@
+"""The tabs of a study's pages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from annotate.studies.access import REVIEW, Roles
+from annotate.studies.models import Study
+from moodcrowd.features import collect
+
+
+@dataclass(frozen=True)
+class Tab:
+    """A feature lists its own in `TABS`, in its `urls.py`. Pages below its address light it too."""
+
+    order: int
+    title: str
+    url_name: str
+    roles: Roles = REVIEW
+    shown: Callable[[Study], bool] = lambda study: True
+
+
+def study_context(request: HttpRequest) -> dict[str, Any]:
+    """Gives every page under `study_page` its `study`, `me` and `tabs`."""
+    if (member := getattr(request, "member", None)) is None:
+        return {}
+    tabs = {
+        reverse(tab.url_name, args=[member.study.slug]): tab.title
+        for tab in sorted(collect("urls", "TABS"), key=lambda tab: tab.order)
+        if member.role in tab.roles and tab.shown(member.study)
+    }
+    current = max((url for url in tabs if request.path.startswith(url)), key=len, default="")
+    return {"study": member.study, "me": member, "tabs": tabs.items(), "current_tab": current}

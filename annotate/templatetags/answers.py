@@ -1,0 +1,43 @@
+"""Answers as reviewers see them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from annotate.items.models import Item
+from annotate.questions.question import Question
+
+register = template.Library()
+SHADES = 4
+
+
+@register.simple_tag
+def describe(question: Question, value: Any, item: Item) -> str:
+    return question.describe(value, item.content)
+
+
+@register.simple_tag
+def highlight(text: str, marks: Sequence[Sequence[list[int]]]) -> SafeString:
+    """The text with each annotator's spans marked, darker where more of them agree."""
+    steps = Counter[int]({len(text): 0})
+    for spans in marks:
+        covered = 0
+        for start, end, *_ in sorted(spans):
+            if end > covered:  # One annotator's overlapping spans count once.
+                steps[max(start, covered)] += 1
+                steps[end] -= 1
+                covered = end
+    pieces, start, count = [], 0, 0
+    for end in sorted(steps):
+        piece = escape(text[start:end])
+        if count and piece:
+            shade = max(1, round(SHADES * count / len(marks)))
+            mark = '<mark class="agree-{}" title="{} of {}">{}</mark>'
+            piece = format_html(mark, shade, count, len(marks), piece)
+        pieces.append(piece)
+        start, count = end, count + steps[end]
+    return mark_safe("".join(pieces))

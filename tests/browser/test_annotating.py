@@ -1,0 +1,127 @@
+"""The annotator's page, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.studies import KEYWORDS, LABEL
+
+TRICKY = {
+    "😀 a cat": "cat",
+    "👍🏽 fine cat": "cat",
+    "one\r\ntwo cat": "cat",
+    "two  spaces cat": "cat",
+    "cafe\u0301 cat": "cat",
+    "الطعام لذيذ جدا": "لذيذ",
+    "😀房间很干净": "干净",
+    "<img src=x onerror=alert(1)> cat": "cat",
+}
+
+
+@pytest.fixture
+def start(site, new_page):
+    """Open a new study as an annotator. Returns the page, and a reader of what was stored."""
+
+    def begin(texts, questions=(LABEL, KEYWORDS), *, phone=False, practice=(), **settings):
+        slug = site.new_study(questions=questions, shuffle=False, **settings)
+        items = [{"item": str(number), "text": text} for number, text in enumerate(texts)]
+        site.api.post(f"studies/{slug}/items/", json={"items": [*items, *practice]})
+        invite = site.api.post(f"studies/{slug}/invites/", json={"kind": "open"}).json()
+        page = new_page(phone=phone)
+        page.goto(invite["invites"][0]["link"])
+        page.get_by_role("button", name="Start").click()
+        expect(page.locator("#text")).to_be_visible()
+
+        def stored():
+            found = site.api.get(f"studies/{slug}/items/?order=file").json()["results"]
+            return [answer["values"] for item in found for answer in item["answers"]]
+
+        return page, stored
+
+    return begin
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def expect_count(page, count):
+    expect(page.locator("#count")).to_have_text(f"{count} answered")
+
+
+def test_marks_are_code_points_in_every_script_and_survive_a_reload(start):
+    page, stored = start(TRICKY)
+    for count, word in enumerate(TRICKY.values(), 1):
+        button(page, word).click()
+        page.reload()
+        expect(page.locator(".word[aria-pressed=true]")).to_have_text([word])
+        page.keyboard.press("1")
+        page.keyboard.press("Enter")
+        expect_count(page, count)
+    expected = [[[text.index(word), text.index(word) + len(word)]] for text, word in TRICKY.items()]
+    assert [values["keywords"] for values in stored()] == expected
+    assert expected[0] == [[4, 7]]
+    expect(page.get_by_text("That is all")).to_be_visible()
+
+
+def test_touch_alone_marks_unmarks_and_submits_on_a_small_phone(start):
+    page, stored = start(["slow but lovely " + "x" * 80], phone=True)
+    for name in ("slow", "lovely", "slow", "Submit"):
+        button(page, name).tap()
+    expect(page.get_by_text("Please answer this question.")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    button(page, "pos").tap()
+    button(page, "Submit").tap()
+    expect_count(page, 1)
+    assert stored() == [{"label": "pos", "keywords": [[9, 15]]}]
+
+
+def test_the_keyboard_alone_reaches_the_words(start):
+    page, stored = start(["very slow service"])
+    for key in ("Tab", "ArrowRight", "Space", "2", "Enter"):
+        page.keyboard.press(key)
+    expect_count(page, 1)
+    assert stored() == [{"label": "neg", "keywords": [[5, 9]]}]
+
+
+def test_one_key_answers_and_the_page_never_loads_again(start):
+    page, stored = start(["first", "second", "third", "fourth"], [LABEL])
+    page.evaluate("window.same = true")
+    for key, then in [("1", "second"), ("b", "first"), ("2", "second"), ("s", "third")]:
+        page.keyboard.press(key)
+        expect(page.locator("#text")).to_have_text(then)
+    page.keyboard.press("f")
+    page.keyboard.type("is broken")
+    page.keyboard.press("Enter")
+    expect(page.locator("#text")).to_have_text("fourth")
+    assert stored() == [{"label": "neg"}]
+    assert page.evaluate("window.same")
+
+
+def test_an_answer_outlives_a_dropped_network(start):
+    page, stored = start(["first text", "second text"])
+    page.context.set_offline(True)
+    button(page, "first").click()
+    button(page, "neg").click()
+    button(page, "Submit").click()
+    expect(page.get_by_text("No connection")).to_be_visible()
+    expect(button(page, "first")).to_have_attribute("aria-pressed", "true")
+    page.context.set_offline(False)
+    expect_count(page, 1)
+    assert stored() == [{"label": "neg", "keywords": [[0, 5]]}]
+
+
+def test_practice_shows_its_answer_and_the_end_shows_the_code(start):
+    lesson = {"item": "p", "text": "awful", "role": "practice", "truth": {"label": "neg"}}
+    page, _ = start(["real"], [LABEL], practice=[lesson], pass_mark=0, completion_code="C0DE")
+    page.keyboard.press("1")
+    expect(page.locator("#feedback")).to_contain_text("The answer is: neg", use_inner_text=True)
+    page.keyboard.press("Enter")
+    expect(page.locator("#text")).to_have_text("real")
+    page.keyboard.press("1")
+    expect(page.get_by_text("C0DE")).to_be_visible()
+
+
+def test_the_page_needs_under_100_kb_of_script_and_style(start):
+    page, _ = start(["a text"])
+    sizes = page.evaluate("performance.getEntriesByType('resource').map(r => r.decodedBodySize)")
+    assert 10_000 < sum(sizes) < 100_000

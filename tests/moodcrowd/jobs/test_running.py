@@ -1,0 +1,91 @@
+import pytest
+
+from mlcore.errors import InputError
+from moodcrowd.features import collect
+from moodcrowd.jobs.actions import cancel_job, request_job
+from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.jobs.models import Job
+from moodcrowd.jobs.running import PostponedError, run_job
+from moodcrowd.jobs.scheduler import recover_dead_jobs
+
+pytestmark = pytest.mark.django_db
+KIND = JobKind("test", "A test", f"{__name__}.handler")
+calls = []
+
+
+def handler(job):
+    calls.append(job.pk)
+    match job.arguments.get("does"):
+        case "refuse":
+            raise InputError("Line 3 has no text.")
+        case "crash":
+            raise KeyError("a secret")
+        case "postpone":
+            raise PostponedError(60)
+        case "get cancelled":
+            cancel_job(job)
+    job.report(0.5)
+    return {"rows": 2}
+
+
+@pytest.fixture(autouse=True)
+def registered():
+    calls.clear()
+    collect("jobs", "JOBS").append(KIND)
+    yield
+    collect("jobs", "JOBS").remove(KIND)
+
+
+def ran(job):
+    run_job(job.pk)
+    job.refresh_from_db()
+    return job
+
+
+def test_a_message_that_comes_twice_runs_its_job_once():
+    job = ran(ran(request_job(KIND)))
+    assert (job.state, job.progress, job.result, len(calls)) == ("done", 1, {"rows": 2}, 1)
+
+
+@pytest.mark.parametrize(
+    ("does", "error"),
+    [
+        ("refuse", "Line 3 has no text."),
+        ("crash", "internal error"),
+        ("get cancelled", "Cancelled"),
+    ],
+)
+def test_a_failed_job_says_why_and_leaks_nothing(does, error):
+    job = ran(request_job(KIND, {"does": does}))
+    assert (job.state, error in job.error, "secret" in job.error) == ("failed", True, False)
+
+
+def test_a_postponed_job_waits_for_its_time():
+    job = ran(ran(request_job(KIND, {"does": "postpone"})))
+    assert (job.state, len(calls)) == ("queued", 1)
+
+
+def test_requests_merge_into_the_waiting_job_and_hurry_it():
+    job = request_job(KIND, merge=True, delay=60)
+    assert request_job(KIND, merge=True) == job
+    assert request_job(KIND, merge=True, study_id=1) != job
+    assert ran(job).state == "done"
+    assert request_job(KIND, merge=True) != job
+
+
+def test_a_job_whose_worker_died_is_tried_again_but_not_for_ever():
+    job, states = request_job(KIND), []
+    for _ in range(3):
+        Job.objects.update(state="running")
+        recover_dead_jobs()
+        job.refresh_from_db()
+        states.append(job.state)
+    assert states == ["queued", "queued", "failed"]
+
+
+def test_every_declared_job_has_a_handler_and_a_name_of_its_own():
+    from django.utils.module_loading import import_string
+
+    kinds = collect("jobs", "JOBS")
+    assert len({kind.name for kind in kinds}) == len(kinds)
+    assert all(callable(import_string(kind.handler)) for kind in kinds)
