@@ -15,8 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from mlcore.errors import InputError
-from mlcore.text.tokens import as_term
-from mlcore.vectors.word_vectors import Matrix, WordVectors
+from mlcore.vectors.word_vectors import Matrix, WordVectors, word_key
 
 MOST_DIMENSIONS = 10_000
 LONGEST_LINE = 1 << 20
@@ -24,7 +23,7 @@ LONGEST_WORD = 1000
 BATCH = 4096
 
 _HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,12})\s*")
-_TEXT_START = re.compile(rb"\s*\S+[ \t][^\x00-\x08\x0e-\x1f\x7f-\xff]*(?:\n|\Z)")
+_TEXT_START = re.compile(rb"\s*\S+[ \t]+[-+.]*[\dNn][^\x00-\x08\x0e-\x1f\x7f-\xff]*(?:\n|\Z)")
 _CONTROL = re.compile(rb"[\x00-\x08]")
 
 # Where the entry stands in the file, its word, and its numbers as they are written.
@@ -68,30 +67,27 @@ def _read(file: BufferedIOBase, only: Iterable[str] | None, limit: int | None) -
     if not 1 <= dimensions <= MOST_DIMENSIONS or promised == 0:
         raise InputError("holds no vectors: expected word2vec text, word2vec binary or GloVe.")
 
-    entries = _binary_entries(file, dimensions) if binary else _text_entries(filled)
+    entries = _binary_entries(file, dimensions) if binary else _text_entries(filled, dimensions)
     if promised is not None:
         entries = _as_promised(entries, promised)
     entries = islice(entries, limit)
     if only is not None:
-        entries = _wanted(entries, set(map(as_term, only)))
+        entries = _wanted(entries, set(map(word_key, only)))
 
     words: list[str] = []
     numbers = bytearray()  # It grows in place, where joining batches would double the peak.
     while batch := list(islice(entries, BATCH)):
-        batch_words, matrix = (_parse_binary if binary else _parse_text)(batch, dimensions)
+        matrix = (_parse_binary if binary else _parse_text)(batch, dimensions)
         if not (finite := np.isfinite(matrix).all(axis=1)).all():
-            raise InputError(
-                f"has a value that is not finite for {batch_words[finite.argmin()]!r}."
-            )
-        words += batch_words
+            raise InputError(f"has a value that is not finite for {batch[finite.argmin()][1]!r}.")
+        words += [word for _, word, _ in batch]
         numbers += matrix.tobytes()
     return WordVectors(words, np.frombuffer(numbers, np.float32).reshape(-1, dimensions))
 
 
 def _is_text(start: bytes) -> bool:
     """Both word2vec formats have the same header, so the first entry has to tell them apart."""
-    first = _TEXT_START.match(start)
-    return bool(first and _numbers_at_end(first[0].rstrip(b"+-e")) and not _CONTROL.search(start))
+    return bool(_TEXT_START.match(start) and not _CONTROL.search(start))
 
 
 def _numbers_at_end(line: bytes) -> int:
@@ -104,10 +100,26 @@ def _numbers_at_end(line: bytes) -> int:
     return len(fields)
 
 
-def _text_entries(lines: Iterable[tuple[int, bytes]]) -> Iterator[Entry]:
+def _text_entries(lines: Iterable[tuple[int, bytes]], dimensions: int) -> Iterator[Entry]:
     for number, line in lines:
-        word, *rest = line.split(maxsplit=1) or [b""]
-        yield number, word.decode(errors="replace"), rest[0] if rest else b""
+        word, _, numbers = line.strip().partition(b" ")
+        # Counting spaces checks even the lines that are never parsed.
+        if not numbers or numbers.count(b" ") != dimensions - 1 or line[-1:] != b"\n":
+            word, numbers = _split_line(number, line, dimensions)
+        yield number, word.decode(errors="replace"), numbers
+
+
+def _split_line(number: int, line: bytes, dimensions: int) -> tuple[bytes, bytes]:
+    """The slow way, which names a line's fault, and allows tabs and GloVe's words with spaces."""
+    fields, found = line.split(), _numbers_at_end(line)
+    if found == dimensions:
+        return b" ".join(fields[:-found]), b" ".join(fields[-found:])
+    if found < dimensions and line[-1:] != b"\n":
+        raise InputError(f"is truncated: line {number:,} stops short of {dimensions} numbers.")
+    if found < min(dimensions, len(fields) - 1):
+        value = fields[-found - 1][:20].decode(errors="replace")
+        raise InputError(f"has {value!r} on line {number:,}, where a number should be.")
+    raise InputError(f"has {found} numbers on line {number:,}, where {dimensions} should be.")
 
 
 def _binary_entries(file: BufferedIOBase, dimensions: int) -> Iterator[Entry]:
@@ -120,7 +132,8 @@ def _binary_entries(file: BufferedIOBase, dimensions: int) -> Iterator[Entry]:
         number += 1
         space = data.find(b" ", at, at + LONGEST_WORD)
         word = data[at : space if space >= 0 else at + LONGEST_WORD].lstrip(b"\n")
-        if _CONTROL.search(word) or (space < 0 and len(data) - at >= LONGEST_WORD):
+        no_word = _CONTROL.search(word) or (b"\n" in word and space >= 0)
+        if no_word or (space < 0 and len(data) - at >= LONGEST_WORD):
             raise InputError(
                 f"does not match its header, which says {dimensions} dimensions: "
                 f"entry {number:,} starts with no word."
@@ -144,38 +157,21 @@ def _as_promised(entries: Iterator[Entry], promised: int) -> Iterator[Entry]:
 
 def _wanted(entries: Iterator[Entry], missing: set[str]) -> Iterator[Entry]:
     while missing and (entry := next(entries, None)):
-        if (term := as_term(entry[1])) in missing:
+        if (term := word_key(entry[1])) in missing:
             missing.remove(term)
             yield entry
 
 
-def _parse_binary(batch: list[Entry], dimensions: int) -> tuple[list[str], Matrix]:
-    matrix = np.frombuffer(b"".join(numbers for _, _, numbers in batch), "<f4")
-    return [word for _, word, _ in batch], matrix.reshape(-1, dimensions)
+def _parse_binary(batch: list[Entry], dimensions: int) -> Matrix:
+    matrix = np.frombuffer(b"".join(numbers for *_, numbers in batch), "<f4")
+    return matrix.reshape(-1, dimensions)
 
 
-def _parse_text(batch: list[Entry], dimensions: int) -> tuple[list[str], Matrix]:
+def _parse_text(batch: list[Entry], dimensions: int) -> Matrix:
     try:
-        matrix = np.loadtxt(
-            [line or b"?" for *_, line in batch], np.float32, comments=None, ndmin=2
-        )
-        if matrix.shape == (len(batch), dimensions):
-            return [word for _, word, _ in batch], matrix
+        matrix = np.loadtxt([numbers for *_, numbers in batch], np.float32, comments=None, ndmin=2)
+        return matrix.reshape(len(batch), dimensions)
     except ValueError:
-        pass
-    words, rows = zip(*(_parse_line(*entry, dimensions) for entry in batch), strict=True)
-    return list(words), np.array(rows, np.float32)
-
-
-def _parse_line(number: int, word: str, rest: bytes, dimensions: int) -> tuple[str, list[float]]:
-    """The slow way, which names a line's fault, and allows the spaces in some of GloVe's words."""
-    fields, found = rest.split(), _numbers_at_end(b"word " + rest)
-    if found == dimensions:
-        more = [field.decode(errors="replace") for field in fields[:-found]]
-        return " ".join([word, *more]), [float(field) for field in fields[-found:]]
-    if len(fields) <= dimensions and not rest.endswith(b"\n") and found in (0, len(fields)):
-        raise InputError(f"is truncated: line {number:,} stops short of {dimensions} numbers.")
-    if found < len(fields):
-        value = fields[-found - 1][:20].decode(errors="replace")
-        raise InputError(f"has {value!r} on line {number:,}, where a number should be.")
-    raise InputError(f"has {found} numbers on line {number:,}, where {dimensions} should be.")
+        for number, _, numbers in batch:
+            _split_line(number, b"word %b\n" % numbers, dimensions)
+        raise InputError(f"has numbers that cannot be read after line {batch[0][0]:,}.") from None

@@ -25,7 +25,7 @@ LARGE_CORPUS = 1_000_000
 
 
 def log_progress(done: float) -> None:
-    logger.info("Training: %.0f%%", 100 * done)
+    logger.info("%.0f%% done", 100 * done)
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,33 @@ Matrix = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
 
+def word_key(word: str) -> str:
+    """Letter case does not count, and "ice cream" is word2vec's "ice_cream"."""
+    return as_term(word.strip(" ")).replace(" ", "_")
+
+
 def unit_rows(matrix: Matrix) -> Matrix:
     """Rows of length one, whose dot products are cosines. A row of zeros stays as it is."""
     lengths = np.linalg.norm(matrix, axis=-1, keepdims=True)
     return np.asarray(matrix / np.where(lengths > 0, lengths, 1), np.float32)
+
+
+def highest(scores: Matrix, count: int) -> Rows:
+    """Where the `count` highest scores of the last axis are, best first."""
+    count = max(0, min(count, scores.shape[-1]))
+    if not count:
+        return np.empty((*scores.shape[:-1], 0), np.intp)
+    best = np.sort(np.argpartition(scores, -count)[..., -count:])
+    order = np.argsort(-np.take_along_axis(scores, best, -1), kind="stable")
+    return np.take_along_axis(best, order, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Emotions:
+    """A valence and an arousal for each word: given where `rated`, and predicted elsewhere."""
+
+    values: Matrix
+    rated: NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +48,7 @@ class WordVectors:
 
     words: Sequence[str]
     matrix: Matrix
+    emotions: Emotions | None = None
 
     def __len__(self) -> int:
         return len(self.words)
@@ -42,17 +66,27 @@ class WordVectors:
         return int(self.matrix.shape[1])
 
     def row(self, word: str) -> int | None:
-        """Words match as terms, in any letter case. Of several spellings the first one counts."""
-        return self._row_of_term.get(as_term(word))
+        """Words match by `word_key`. Of several spellings the first one counts."""
+        return self._row_of_key.get(word_key(word))
 
     def rows(self, words: Iterable[str]) -> Rows:
         """The row of each word, or -1 where it has no vector."""
         return np.fromiter((-1 if row is None else row for row in map(self.row, words)), np.intp)
+
+    def cosines(self, directions: Matrix) -> Matrix:
+        """Each unit-length direction against every word, with no second copy of the matrix."""
+        return np.asarray(directions @ self.matrix.T / self.lengths, np.float32)
+
+    @cached_property
+    def lengths(self) -> Matrix:
+        """To divide by: a row of zeros counts as length one."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
+        return np.where(lengths > 0, lengths, 1).astype(np.float32)
 
     @cached_property
     def unit(self) -> Matrix:
         return unit_rows(self.matrix)
 
     @cached_property
-    def _row_of_term(self) -> dict[str, int]:
-        return {as_term(self.words[row]): row for row in reversed(range(len(self)))}
+    def _row_of_key(self) -> dict[str, int]:
+        return {word_key(self.words[row]): row for row in reversed(range(len(self)))}

@@ -1,6 +1,8 @@
 """Write word2vec text, word2vec binary and GloVe files, each also gzipped."""
 
 import gzip
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,27 +11,41 @@ import orjson
 
 from mlcore.errors import InputError
 from mlcore.vectors.word_vectors import WordVectors
+from mlcore.writers import WRITERS
 
 FORMATS = ("word2vec", "binary", "glove")
 
 
 def write_vectors(vectors: WordVectors, path: Path | str, form: str | None = None) -> None:
-    """Write one of `FORMATS`: by default binary for `.bin` and word2vec text otherwise.
-
-    A file that is already there is replaced only once the new one is whole.
-    """
-    path = Path(path)
-    name = path.name.lower()
+    """Write one of `FORMATS`: by default binary for `.bin` and word2vec text otherwise."""
+    name = Path(path).name.lower()
     form = form or ("binary" if name.endswith((".bin", ".bin.gz")) else "word2vec")
-    in_place = path.exists() and not path.is_file()  # A pipe or a device.
+    with replacing(Path(path)) as file:
+        dump_vectors(vectors, file, form)
+
+
+def write_norms(vectors: WordVectors, path: Path | str) -> None:
+    """A CSV of `word,valence,arousal,rated`, which serves wherever norms are read."""
+    assert vectors.emotions is not None
+    valence, arousal = vectors.emotions.values.astype(float).round(4).T.tolist()
+    rows = zip(vectors.words, valence, arousal, vectors.emotions.rated.tolist(), strict=True)
+    columns = {"word": str, "valence": float, "arousal": float, "rated": bool}
+    with replacing(Path(path)) as file:
+        file.writelines(WRITERS["csv"].write(columns, rows))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
+    """A file that is already there is replaced only once the new one is whole."""
+    in_place = path.is_symlink() or (path.exists() and not path.is_file())  # Such as a pipe.
     draft = path if in_place else path.with_name(f".{path.name}.part")
     try:
         with draft.open("wb") as file:
-            if name.endswith(".gz"):
+            if path.suffix.lower() == ".gz":
                 with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed:
-                    dump_vectors(vectors, packed, form)
+                    yield packed
             else:
-                dump_vectors(vectors, file, form)
+                yield file
         if not in_place:
             draft.replace(path)
     except OSError as error:
