@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
+from django.core.files import File
 from django.core.files.storage import default_storage
 
 
@@ -17,3 +19,20 @@ def files_under(folder: str) -> Iterator[str]:
 def delete_folder(folder: str) -> None:
     for name in list(files_under(folder)):
         default_storage.delete(name)
+
+
+def store_file(path: Path, name: str) -> str:
+    """Copy a local file into the storage, over any file of that name."""
+    default_storage.delete(name)
+    with path.open("rb") as file:
+        return default_storage.save(name, File(file))
+
+
+def store_folder(local: Path, folder: str) -> None:
+    for path in sorted(filter(Path.is_file, local.rglob("*"))):
+        store_file(path, f"{folder}/{path.relative_to(local).as_posix()}")
+
+
+def local_path(name: str) -> Path:
+    """A path on this machine for a stored file or folder, whose contents must never change."""
+    return Path(default_storage.path(name))
