@@ -61,7 +61,7 @@ class Norms:
                 if not low <= value <= high:
                     raise InputError(
                         f"{word!r} is rated {value:g}, outside the scale of {low:g} to {high:g}: "
-                        "give the norms' own scale (--scale LOW HIGH)."
+                        "correct it, or give the norms' own scale (--scale LOW HIGH)."
                     )
             if term := " ".join(terms(word)):
                 rated.setdefault(term, []).append(Point(valence, arousal))
