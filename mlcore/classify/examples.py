@@ -76,6 +76,8 @@ def gather(
     """The rows that have both a text and a label."""
     if task not in TASKS:
         raise InputError(f"Unknown task {task!r}: choose from {', '.join(TASKS)}.")
+    if not 0 <= seed < 2**31:
+        raise InputError(f"The seed must be from 0 to {2**31 - 1}.")
     every_text, table = as_texts(texts), _as_table(labels, TASKS[task])
     marks = [None] * len(every_text) if highlights is None else list(highlights)
     if not len(every_text) == len(table) == len(marks):

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.classify.extras import neural_extra
 from mlcore.classify.fitting import Part
 from mlcore.classify.tasks import Array
 from mlcore.errors import InputError
@@ -86,7 +87,9 @@ def reading(folder: Path) -> Iterator[dict[str, Any]]:
         model = json.loads(
             text, object_hook=lambda d: arrays[d["stored_array"]] if "stored_array" in d else d
         )["model"]
-        yield model | {"parts": [PARTS[part.pop("kind")](**part) for part in model["parts"]]}
+        with neural_extra(f"The model in {folder}"):
+            parts = [PARTS[part.pop("kind")](**part) for part in model["parts"]]
+        yield model | {"parts": parts}
     except InputError:
         raise
     except (OSError, EOFError, ValueError, LookupError, TypeError, zipfile.BadZipFile) as error:

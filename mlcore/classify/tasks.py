@@ -34,7 +34,7 @@ CHOICE = Task(
 )
 MULTI = Task(
     "multi",
-    lambda scores: np.exp(-np.logaddexp(0, -scores)),
+    lambda scores: 0.5 + np.tanh(scores / 2) / 2,
     lambda scores, targets: (np.logaddexp(0, scores) - targets * scores).sum(axis=1),
 )
 REGRESSION = Task(

@@ -9,6 +9,7 @@ import pandas as pd
 
 from mlcore.classify.blend import fit_blend
 from mlcore.classify.examples import Examples, Highlights, as_texts, gather
+from mlcore.classify.extras import neural_extra
 from mlcore.classify.fitting import Fitted, Settings
 from mlcore.classify.model import Model
 from mlcore.classify.tasks import CHOICE, MULTI, REGRESSION, Array
@@ -47,8 +48,6 @@ def train(
     """
     if effort not in EFFORTS:
         raise InputError(f"Unknown effort {effort!r}: choose from {', '.join(EFFORTS)}.")
-    if not 0 <= seed < 2**31:
-        raise InputError(f"The seed must be from 0 to {2**31 - 1}.")
     settings = Settings(effort, seed, lexicon, vectors, progress=progress)
     return _train(model, gather(texts, labels, task, highlights, seed), settings)[0]
 
@@ -85,7 +84,8 @@ def _train(name: str, examples: Examples, settings: Settings) -> tuple[Model, Ar
         scale = np.array([mean, deviation, targets.min(axis=0), targets.max(axis=0)]).tolist()
         examples = replace(examples, targets=(targets - mean) / deviation)
 
-    fitted = MODELS[name](examples, settings)
+    with neural_extra(f"The {name} model, at the {settings.effort} effort,"):
+        fitted = MODELS[name](examples, settings)
     parts, held_out = [each.part for each in fitted], [each.held_out for each in fitted]
     blend = fit_blend(held_out, [True] * len(parts), examples)
     model = Model(name, examples.task.name, examples.labels, parts, blend, scale=scale)

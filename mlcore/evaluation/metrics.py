@@ -26,10 +26,14 @@ def confusion(truth: Array, predicted: Array, size: int) -> Array:
 
 def choice_scores(truth: Array, predicted: Array) -> dict[str, Any]:
     """From numbered labels."""
-    matrix = confusion(truth, predicted, max(truth.max(initial=0), predicted.max(initial=0)) + 1)
+    size = max(truth.max(initial=0), predicted.max(initial=0)) + 1
+    return confusion_scores(confusion(truth, predicted, size))
+
+
+def confusion_scores(matrix: Array) -> dict[str, Any]:
     return {
-        "items": len(truth),
-        "accuracy": float(matrix.trace() / max(len(truth), 1)),
+        "items": int(matrix.sum()),
+        "accuracy": float(matrix.trace() / max(matrix.sum(), 1)),
         "macro_f1": _macro_f1(matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)),
     }
 
@@ -40,8 +44,7 @@ def choice_report(
     """Scores, each label's precision and recall, and a confusion matrix with truths as rows."""
     truths, guesses = pd.Index(list(truth)), pd.Index(list(predicted))
     names = pd.Index(list(dict.fromkeys([*labels, *sorted({*truths, *guesses}, key=str)])))
-    codes = names.get_indexer(truths), names.get_indexer(guesses)
-    matrix = confusion(*codes, len(names))
+    matrix = confusion(names.get_indexer(truths), names.get_indexer(guesses), len(names))
     right, true, picked = matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)
     per_label = pd.DataFrame(
         {
@@ -52,7 +55,7 @@ def choice_report(
             "f1": _f1(right, true, picked),
         }
     )
-    return choice_scores(*codes) | {
+    return confusion_scores(matrix) | {
         "labels": names.tolist(),
         "confusion": matrix.tolist(),
         "per_label": per_label.to_dict("records"),

@@ -89,17 +89,20 @@ def pretrained(checkpoint: Checkpoint) -> Encoder:
         raise EncoderUnavailableError(f"The encoder could not be stored: {error}.") from error
 
 
-def _convert(checkpoint: Checkpoint) -> bytes:
+def bert_weights(checkpoint: Checkpoint) -> dict[str, Array]:
     from safetensors.numpy import load_file
 
+    return {
+        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): value
+        for name, value in load_file(checkpoint.file("model.safetensors")).items()
+    }
+
+
+def _convert(checkpoint: Checkpoint) -> bytes:
     from mlcore.classify.encoding.graph import bert_graph
 
     config = json.loads(checkpoint.file("config.json").read_bytes())
     if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
         raise EncoderUnavailableError(f"The encoder {checkpoint.name} is not a BERT model.")
-    weights = {
-        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): value
-        for name, value in load_file(checkpoint.file("model.safetensors")).items()
-    }
     layers = {max(1, round(depth * config["num_hidden_layers"])) for depth in DEPTHS}
-    return bert_graph(weights, config, layers)
+    return bert_graph(bert_weights(checkpoint), config, layers)

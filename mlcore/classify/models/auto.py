@@ -1,4 +1,7 @@
-"""The default: whichever of n-grams, an encoder and their stack does best on held-out examples."""
+"""The default: whichever of n-grams, an encoder and their stack does best on held-out examples.
+
+At the `best` effort it is an ensemble of n-grams, a larger frozen encoder and a fine-tuned one.
+"""
 
 import numpy as np
 
@@ -15,11 +18,20 @@ WORTHWHILE_GAIN = 0.01
 
 def fit(examples: Examples, settings: Settings) -> list[Fitted]:
     try:
+        if settings.effort == "best":
+            return ensemble(examples, settings)
         fitted = stack.fit(examples, settings)
     except EncoderUnavailableError as error:
         settings.note(f"Trained without a sentence encoder, on n-grams alone. {error}")
         return ngrams.fit(examples, settings)
     return choose(fitted, examples)
+
+
+def ensemble(examples: Examples, settings: Settings) -> list[Fitted]:
+    from mlcore.classify.models import fine_tuned
+
+    frozen = stack.fit(examples, settings.between(0, 0.3))
+    return frozen + fine_tuned.fit(examples, settings.between(0.3, 1))
 
 
 def choose(fitted: list[Fitted], examples: Examples) -> list[Fitted]:

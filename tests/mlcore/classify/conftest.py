@@ -8,6 +8,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from mlcore.classify.encoding.encoder import pretrained
+from mlcore.vectors.word_vectors import WordVectors
 
 CUES = {
     "pos": ["great", "lovely", "superb", "wonderful", "excellent"],
@@ -39,6 +40,16 @@ def reviews():
         return made
 
     return make
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    """Word vectors in which the words of one feeling lie close together."""
+    words = [*CUES["pos"], *CUES["neg"], *FILLER]
+    matrix = np.random.default_rng(0).normal(size=(len(words), 8))
+    matrix[:5, :4] += 3
+    matrix[5:10, :4] -= 3
+    return WordVectors(words, matrix.astype("f"))
 
 
 @pytest.fixture(scope="session")
@@ -79,3 +90,14 @@ def _local_encoder(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.setenv("MOODCROWD_ENCODER", str(tiny_bert))
     monkeypatch.setenv("MOODCROWD_HOME", str(tmp_path / "home"))
     pretrained.cache_clear()
+
+
+@pytest.fixture
+def short_training(monkeypatch):
+    """The tests' corpora are so easy that fewer, smaller and bolder steps learn them."""
+    monkeypatch.setattr("mlcore.classify.neural.word_networks.BATCH", 12)
+    monkeypatch.setattr("mlcore.classify.neural.word_networks.STEPS_BEFORE_STOPPING", 1)
+    monkeypatch.setattr("mlcore.classify.neural.word_networks.RATE", 5e-3)
+    monkeypatch.setattr("mlcore.classify.models.fine_tuned.RATE", 3e-3)
+    monkeypatch.setattr("mlcore.classify.models.fine_tuned.LEAST_STEPS", 40)
+    monkeypatch.setattr("mlcore.classify.models.fasttext.UPDATES", 5000)

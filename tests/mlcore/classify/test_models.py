@@ -6,13 +6,15 @@ import pytest
 from mlcore.classify import MODELS, load, train
 from mlcore.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("short_training")
+
 ODD_TEXTS = ["", " \n", "😀", "房间很干净", "never seen __label__1", "great " * 3000, "\ud800\x00"]
 
 
 @pytest.mark.parametrize("name", MODELS.names)
-def test_model_learns_explains_and_survives_saving(name, reviews, tmp_path):
+def test_model_learns_explains_and_survives_saving(name, reviews, vectors, tmp_path):
     known, new, steps = reviews(120), reviews(40, seed=1), []
-    model = train(known.texts, known.labels, model=name, progress=steps.append)
+    model = train(known.texts, known.labels, model=name, vectors=vectors, progress=steps.append)
     assert model.labels == ["neg", "pos"]
     assert (model.predict(new.texts)["label"] == new.labels).mean() >= 0.9
     assert model.validation["accuracy"] >= 0.85

@@ -1,0 +1,43 @@
+"""What highlights are worth to the n-gram model, on the Yelp reviews of Sen et al. (2020).
+
+The model's settings were chosen on the odd-numbered reviews, so the even ones are the test.
+"""
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import DATA
+from mlcore.aggregation import aggregate
+from mlcore.classify import train
+from mlcore.lexicon import highlights_by_item
+from mlcore.tables import read_items, read_votes
+
+SPLITS = 10
+
+
+def main() -> None:
+    folder = DATA / "annotations" / "yelp_hat"
+    items, votes = read_items(folder / "items.csv"), read_votes(folder / "votes.csv")
+    items["crowd"] = items["item"].map(aggregate(votes, "majority").set_index("item")["label"])
+    items["highlights"] = list(map(highlights_by_item(votes).get, items["item"]))
+    test, pool = items.iloc[::2], items.iloc[1::2]
+    pool = pool[pool["crowd"].isin(items["truth"])]
+
+    def accuracy(size: int, seed: int, highlighted: bool) -> float:
+        known = pool.sample(size, random_state=seed)
+        highlights = known["highlights"] if highlighted else None
+        model = train(known["text"], known["crowd"], model="ngrams", highlights=highlights)
+        return np.mean(model.predict(test["text"])["label"].array == test["truth"].array)
+
+    results = {
+        name: {
+            size: np.mean([accuracy(size, seed, highlighted) for seed in range(SPLITS)])
+            for size in (50, 100, 200)
+        }
+        for name, highlighted in (("labels alone", False), ("with highlights", True))
+    }
+    print(pd.DataFrame(results).round(3))
+
+
+if __name__ == "__main__":
+    main()

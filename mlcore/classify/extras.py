@@ -1,0 +1,19 @@
+"""torch and transformers are optional, so their absence is something for the user to mend."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mlcore.errors import InputError
+
+
+@contextmanager
+def neural_extra(needed_by: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in ("torch", "transformers"):
+            raise
+        raise InputError(
+            f"{needed_by} needs torch and transformers: run `pip install '.[neural]'` "
+            "in Moodcrowd's folder."
+        ) from None

@@ -1,0 +1,1 @@
+"""What the models that train in torch share. Nothing outside them imports this."""

@@ -1,0 +1,36 @@
+"""Which texts are most worth labelling next."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from mlcore.classify.examples import as_texts
+from mlcore.classify.model import Model
+from mlcore.classify.tasks import CHOICE, MULTI, Array
+
+
+def worth_labelling(model: Model, texts: Iterable[str]) -> Array:
+    """A number from 0 to 1 for each text: label the highest first.
+
+    It is high where the two likeliest labels are close, or for regression where the model's
+    parts disagree. Empty texts and repeats of an earlier text teach nothing, and get 0.
+    """
+    every_text = as_texts(texts)
+    plain = pd.Series([text.strip().casefold() for text in every_text], dtype=object)
+    new = (~plain.duplicated() & (plain != "")).to_numpy()
+    worth = np.zeros(len(every_text))
+    if new.any():
+        worth[new] = _doubt(model, every_text[new])
+    return worth
+
+
+def _doubt(model: Model, texts: Array) -> Array:
+    if model.task == CHOICE.name:
+        # Doubt is measured at the boundary that the model really decides by.
+        ranked = np.sort(model.predict_proba(texts) * (model.leanings or 1), axis=1)
+        return np.asarray(ranked[:, -2] / ranked[:, -1])
+    if model.task == MULTI.name:
+        return np.asarray(1 - np.abs(2 * model.predict_proba(texts) - 1).mean(axis=1))
+    spread = np.std([part.scores(texts.tolist()) for part in model.parts], axis=0).mean(axis=1)
+    return np.asarray((spread + 1e-3) / (spread + 1))
