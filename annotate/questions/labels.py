@@ -18,7 +18,7 @@ def folded(label: str) -> str:
 
 
 class LabelledQuestion(Question):
-    labels: list[Label] = Field(min_length=1, max_length=MAX_LABELS)
+    labels: list[Label] = Field(min_length=1, max_length=MAX_LABELS, description="In order.")
     former_labels: dict[Label, Label] = Field(
         {}, description="Names that stored answers may still carry, and the label that each means."
     )

@@ -102,9 +102,9 @@ class Question(BaseModel, ABC):
         return f"questions/{self.kind}/widget.html"
 
     @property
-    def review_template(self) -> str:
+    def review_template(self) -> list[str]:
         """Shows one item's answers, from `question`, `item`, `votes` and `consensus`."""
-        return f"questions/{self.kind}/review.html"
+        return [f"questions/{self.kind}/review.html", "questions/review.html"]
 
     # In workers
 

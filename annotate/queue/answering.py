@@ -1,5 +1,6 @@
 """Answering, correcting, skipping and flagging. Each is one transaction, with the next turn."""
 
+import math
 import time
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -86,6 +87,7 @@ def submit_answer(member: Member, lease_id: int, values: dict[str, Any]) -> Rece
         feedback = feedback_on(member.study, held, values) if held.practice else None
         earlier = questionnaire.current(orjson.loads(held.answer_values or "{}"))
         if held.answer_id is None:
+            require_listening(member.study, held)
             stored, surplus = True, store_first_answer(member, held, values, feedback)
         else:
             stored, surplus = values != earlier, bool(held.answer_surplus)
@@ -114,6 +116,15 @@ def read_lease(member: Member, lease_id: int) -> Held:
     if (row := fetch_one(f"{READ_LEASE} {lock}", [lease_id, member.pk])) is None:
         raise InputError("You hold no such lease.", field="lease")
     return Held._make([*row[:-4], Content(*row[-4:])])
+
+
+def require_listening(study: Study, held: Held) -> None:
+    """The page counts what has played. The server can tell only that there was time for it."""
+    clip = held.content
+    length = math.inf if clip.clip_end is None else clip.clip_end - (clip.clip_start or 0)
+    missing = min(study.min_listen_seconds, length) - (time.time() - held.issued_at)
+    if clip.audio and missing > 0.5:
+        raise InputError("Please listen a little longer.", field="lease")
 
 
 def store_first_answer(

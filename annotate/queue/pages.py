@@ -33,6 +33,7 @@ def task_page(
     study = member.study
     questions = study.questionnaire
     setup["api"] = reverse(next_url, args=[study.slug]).removesuffix("next/")
+    setup["listen"] = study.min_listen_seconds
     setup["pseudonym"] = member.pseudonym
     setup["questions"] = [
         question.model_dump(mode="json") | {"triggers": questions.triggers(question)}

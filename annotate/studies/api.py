@@ -20,6 +20,7 @@ from moodcrowd.web.rest import validated
 
 # What annotators may know. The rest would tell them, for one, how often gold comes.
 PUBLIC = ["slug", "title", "status", "instructions", "questions", "consent", "quota"]
+PUBLIC += ["min_listen_seconds"]
 
 
 class PublicStudySerializer(serializers.ModelSerializer[Study]):

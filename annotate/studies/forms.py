@@ -89,7 +89,7 @@ class SettingsForm(PolicyForm):
     class Meta:
         model = Study
         fields = ["title", "instructions", "language", "shuffle", *POLICY_FIELDS, "method"]
-        fields += ["gold_rate", "pass_mark", "quota", "lease_seconds"]
+        fields += ["gold_rate", "pass_mark", "quota", "min_listen_seconds", "lease_seconds"]
         fields += ["consent", "completion_code", "screen_out_code", "pay_per_answer"]
 
 

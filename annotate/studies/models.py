@@ -87,6 +87,12 @@ class Study(models.Model):
         validators=between(1, 10**9),
         help_text="The most items that one annotator may answer, after any practice.",
     )
+    min_listen_seconds = models.IntegerField(
+        "seconds to listen",
+        default=0,
+        validators=between(0, 3600),
+        help_text="How much of an audio item must have played before it can be answered.",
+    )
     lease_seconds = models.IntegerField(
         "seconds to answer",
         default=600,
@@ -156,7 +162,7 @@ class Study(models.Model):
 SETTINGS = [
     *("title", "status", "instructions", "questions", "language", "shuffle"),
     *("votes_per_item", "min_votes", "max_votes", "target_confidence", "budget", "method"),
-    *("gold_rate", "pass_mark", "quota", "lease_seconds"),
+    *("gold_rate", "pass_mark", "quota", "min_listen_seconds", "lease_seconds"),
     *("consent", "completion_code", "screen_out_code", "pay_per_answer"),
 ]
 """The fields that an owner sets."""

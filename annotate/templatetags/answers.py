@@ -8,6 +8,8 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from annotate.consensus.models import Consensus
+from annotate.items.dossiers import Vote
 from annotate.items.models import Item
 from annotate.questions.question import Question
 
@@ -18,6 +20,18 @@ SHADES = 4
 @register.simple_tag
 def describe(question: Question, value: Any, item: Item) -> str:
     return question.describe(value, item.content)
+
+
+@register.simple_tag
+def trace_chart(votes: Sequence[Vote], consensus: Consensus | None, axis: str) -> dict[str, Any]:
+    """What `line_chart` needs to draw one axis of every trace, with the consensus on top."""
+    column = ("second", "valence", "arousal").index(axis)
+
+    def line(trace: list[list[float]]) -> list[tuple[float, float]]:
+        return [(sample[0], sample[column]) for sample in trace]
+
+    series = {"consensus": line(consensus.value or [] if consensus else [])}
+    return {"series": series, "behind": [line(vote.value) for vote in votes]}
 
 
 @register.simple_tag

@@ -11,6 +11,7 @@ register = template.Library()
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 500, 12, 196
 SHADES = 8
+Line = Sequence[Sequence[float]]
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,13 @@ class Axis:
 
 @register.inclusion_tag("charts/line.html")
 def line_chart(
-    series: Mapping[str, Sequence[Sequence[float]]], *, x: str, y: str
+    series: Mapping[str, Line], *, x: str, y: str, behind: Sequence[Line] = ()
 ) -> dict[str, Any]:
-    """`series` maps each line's name to its `(x, y)` points; `x` and `y` title the axes."""
-    points = [point for line in series.values() for point in line]
+    """`series` maps each line's name to its `(x, y)` points; `x` and `y` title the axes.
+
+    The lines `behind` are drawn faintly, with no names.
+    """
+    points = [point for line in (*series.values(), *behind) for point in line]
     if not points:
         return {}
     across = Axis.around([point[0] for point in points], LEFT, RIGHT)
@@ -56,7 +60,8 @@ def line_chart(
         name: [(across.place(point[0]), up.place(point[1]), point) for point in line]
         for name, line in series.items()
     }
-    return {"lines": lines.items(), "across": across, "up": up, "x": x, "y": y}
+    faint = [" ".join(f"{across.place(p[0])},{up.place(p[1])}" for p in line) for line in behind]
+    return {"lines": lines.items(), "faint": faint, "across": across, "up": up, "x": x, "y": y}
 
 
 @register.inclusion_tag("charts/heat_map.html")

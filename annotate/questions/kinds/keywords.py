@@ -1,12 +1,11 @@
 """The words of the text that show the label, as `[start, end]` spans in code points."""
 
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_noop
 
 from annotate.questions.question import Content, Question
-from mlcore.errors import InputError
+from annotate.questions.values import list_of, mostly_same, span_in
 from mlcore.text.tokens import marked_tokens, tokenize
 
 if TYPE_CHECKING:
@@ -25,15 +24,8 @@ class Keywords(Question):
     required: bool = False
 
     def clean(self, value: Any, content: Content) -> Spans:
-        if not isinstance(value, list):
-            raise InputError("Expected a list of [start, end].")
-        length = len(content.text)
-        for span in value:
-            if not isinstance(span, list | tuple) or [type(end) for end in span] != [int, int]:
-                raise InputError(f"{str(span)[:40]} is not [start, end], in whole numbers.")
-            if not 0 <= span[0] < span[1] <= length:
-                raise InputError(f"{list(span)} is not a span of a text of {length} characters.")
-        return [span for span, _ in groupby(sorted(map(list, value)))]
+        spans = list_of(value, "[start, end]", most=50_000, width=range(2, 3))
+        return [list(span) for span in sorted({span_in(content.text, *span) for span in spans})]
 
     def blank(self) -> Spans:
         return []
@@ -42,11 +34,10 @@ class Keywords(Question):
         return value
 
     def matches(self, value: Spans, reference: Spans) -> bool:
-        """People mark phrases at different lengths, so an F1 of a half over characters passes."""
-        marked, right = (
-            {at for start, end in spans for at in range(start, end)} for spans in (value, reference)
+        given, right = (
+            {at for span in spans for at in range(*span)} for spans in (value, reference)
         )
-        return 4 * len(marked & right) >= len(marked) + len(right)
+        return mostly_same(given, right)
 
     def describe(self, value: Spans, content: Content) -> str:
         words = marked_tokens(tokenize(content.text), value)
@@ -58,7 +49,9 @@ class Keywords(Question):
         return keyword_picks(ballots.votes.rename(columns={"value": "keywords"}), ballots.texts)
 
     def agreement(self, ballots: "Ballots") -> dict[str, Any]:
-        raise NotImplementedError
+        from mlcore.agreement import span_report
+
+        return span_report(ballots.votes, ballots.texts, column="value")
 
 
 QUESTION = Keywords

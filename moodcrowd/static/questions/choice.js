@@ -1,27 +1,11 @@
-// One label. When it is the study's only question, picking it is the whole answer.
+import { createSingleOption } from "../task/options.js";
 
-export default function mount(root, { alone, changed, submit }) {
-  const buttons = [...root.querySelectorAll(".options button")];
-  const press = (value) => buttons.forEach((button) => (button.ariaPressed = String(button.value === value)));
-
-  function pick(button) {
-    press(button.value);
-    changed();
-    if (alone) submit();
-  }
-  for (const button of buttons) {
-    // The second half of a double tap would answer the next item unread.
-    button.addEventListener("click", (event) => (alone && event.detail > 1) || pick(button));
-  }
-
+export default function mount(root, context) {
+  const options = createSingleOption(root, context);
   return {
-    isInstant: alone,
-    show: (item, value) => press(value),
-    value: () => buttons.find((button) => button.ariaPressed === "true")?.value,
-    press(key) {
-      const button = /^[1-9]$/.test(key) && buttons[key - 1];
-      if (button) pick(button);
-      return Boolean(button);
-    },
+    isInstant: context.alone,
+    show: (item, value) => options.set([value]),
+    value: () => options.get()[0],
+    press: options.press,
   };
 }

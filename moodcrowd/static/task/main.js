@@ -2,6 +2,7 @@
 
 import { messageOf, persist } from "../api.js";
 import { createDraft } from "./draft.js";
+import { createPlayer } from "./player.js";
 import * as screen from "./screen.js";
 import { createSheet } from "./sheet.js";
 
@@ -19,7 +20,9 @@ let busy = false;
 
 const shown = () => (revisiting === null ? turn : recent[revisiting]);
 
+const player = createPlayer(document.querySelector(".player"));
 const sheet = await createSheet(setup.questions, {
+  player,
   changed: (values) => revisiting === null && draft.write({ lease: turn.lease, values }),
   submit: () => act("submit"),
 });
@@ -46,6 +49,7 @@ function showTurn(next = turn, pause = 1000) {
     sheet.show(turn.item, saved?.lease === turn.lease ? saved.values : {});
     screen.offer(back, "skip", "flag", !sheet.isInstant && "submit");
   } else {
+    player.load({});
     screen.showRest(turn);
     screen.offer(turn.reason !== "closed" && back);
     if (turn.state === "wait") poll = setTimeout(askForTurn, pause, Math.min(pause * 1.3, 5000));
@@ -78,7 +82,8 @@ async function pass(call, reason) {
 
 const actions = {
   async submit() {
-    if (!sheet.isComplete()) return;
+    byId("unheard").hidden = revisiting !== null || player.hasPlayed(setup.listen);
+    if (!byId("unheard").hidden || !sheet.isComplete()) return;
     const interrupted = revisiting !== null && draft.read();
     const reply = await sendAnswer(shown(), sheet.values());
     if (!reply) return;
@@ -127,7 +132,7 @@ addEventListener("keydown", (event) => {
   if (event.repeat || busy) return key === "Enter" && event.preventDefault();
   const action = actionOf(event);
   const canAnswer = !byId("work").hidden && !byId("questions").inert;
-  if (action || (canAnswer && sheet.press(key))) event.preventDefault();
+  if (action || (canAnswer && (player.press(key) || sheet.press(key)))) event.preventDefault();
   if (action) act(action);
 });
 for (const button of document.querySelectorAll("[data-action]")) {

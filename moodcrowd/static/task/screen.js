@@ -11,7 +11,7 @@ export function offer(...actions) {
 export const isOffered = (action) => !document.querySelector(`[data-action=${action}]`).hidden;
 
 function reveal(...ids) {
-  for (const id of ["work", "rest", "practice", "correcting", "feedback", "failure"]) {
+  for (const id of ["work", "rest", "practice", "correcting", "feedback", "unheard", "failure"]) {
     byId(id).hidden = !ids.includes(id);
   }
 }

@@ -1,7 +1,7 @@
 // The answer sheet: one item, and a widget for each of the study's questions.
 //
 // A widget is `questions/KIND.js`. Its default export takes the question's element and a context,
-// {question, alone, changed(), submit(), claimText()}, and returns:
+// {question, alone, player, changed(), submit(), claimText()}, and returns:
 //   show(item, value)   draw the item, with an earlier value or undefined
 //   value()             the answer, or undefined
 //   press(key)          optional: true if the key was used
@@ -9,7 +9,7 @@
 
 const isBlank = (value) => value === undefined || value === "" || value?.length === 0;
 
-export async function createSheet(questions, { changed, submit }) {
+export async function createSheet(questions, { player, changed, submit }) {
   const text = document.getElementById("text");
   const roots = document.querySelectorAll("#questions > .question");
   const modules = await Promise.all(questions.map(({ kind }) => import(`../questions/${kind}.js`)));
@@ -21,6 +21,7 @@ export async function createSheet(questions, { changed, submit }) {
     const context = {
       question,
       alone: questions.length === 1,
+      player,
       submit,
       changed() {
         error.hidden = true;
@@ -61,6 +62,7 @@ export async function createSheet(questions, { changed, submit }) {
 
     show(item, answers = {}) {
       text.textContent = item.text;
+      player.load(item);
       for (const { question, widget, error } of parts) {
         error.hidden = true;
         widget.show(item, answers[question.name]);

@@ -1,0 +1,57 @@
+"""Any number of labels from a list. None at all is an answer too."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext_noop
+
+from annotate.questions.labels import MAX_LABELS, LabelledQuestion
+from annotate.questions.question import Content
+from annotate.questions.values import list_of, listed_in, mostly_same
+
+if TYPE_CHECKING:
+    from annotate.consensus.ballots import Ballots, Verdicts
+
+
+class MultipleChoice(LabelledQuestion):
+    title = "Multiple choice"
+    default_prompt = gettext_noop("Pick all that fit.")
+    has_consensus = True
+
+    required: bool = False
+
+    def clean(self, value: Any, content: Content) -> list[str]:
+        return self.current(list_of(value, "labels", most=MAX_LABELS))
+
+    def from_cell(self, cell: Any, content: Content) -> list[str]:
+        return self.clean(listed_in(cell), content)
+
+    def blank(self) -> list[str]:
+        return []
+
+    def current(self, value: list[str]) -> list[str]:
+        return sorted({self.label(name) for name in value})
+
+    def picks(self, value: list[str]) -> list[str]:
+        return self.current(value)
+
+    def matches(self, value: list[str], reference: list[str]) -> bool:
+        given, right = set(self.current(value)), set(self.current(reference))
+        # Ticking everything must not pass.
+        return mostly_same(given, right) and len(given - right) <= len(right) // 2
+
+    def describe(self, value: list[str], content: Content) -> str:
+        return ", ".join(self.current(value))
+
+    def consensus(self, ballots: "Ballots") -> "Verdicts":
+        from annotate.questions.verdicts import set_verdicts
+
+        return set_verdicts(ballots, self.labels)
+
+    def agreement(self, ballots: "Ballots") -> dict[str, Any]:
+        from annotate.questions.verdicts import as_labels
+        from mlcore.agreement import set_report
+
+        return set_report(as_labels(ballots))
+
+
+QUESTION = MultipleChoice

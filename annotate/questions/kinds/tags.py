@@ -1,0 +1,77 @@
+"""Free tags, folded as lexicon terms are."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext_noop
+from pydantic import Field
+
+from annotate.questions.labels import Label
+from annotate.questions.question import Content, Question
+from annotate.questions.values import list_of, listed_in
+from mlcore.errors import InputError
+from mlcore.text.tokens import as_term
+
+if TYPE_CHECKING:
+    from annotate.consensus.ballots import Ballots, Verdicts
+    from mlcore.lexicon import Picks
+
+MAX_TAGS = 100
+MAX_TAG_LENGTH = 60
+
+
+def as_tag(text: Any) -> str:
+    if not isinstance(text, str) or len(text) > MAX_TAG_LENGTH:
+        raise InputError(f"A tag is a text of at most {MAX_TAG_LENGTH} characters.")
+    return " ".join(as_term(text).split())
+
+
+class Tags(Question):
+    title = "Free tags"
+    default_prompt = gettext_noop("Which words describe it?")
+    has_consensus = True
+    builds_lexicon = True
+
+    suggestions: list[Label] = Field(
+        [],
+        max_length=1000,
+        description="Offered as annotators type, with their own earlier tags but nobody else's.",
+    )
+
+    def clean(self, value: Any, content: Content) -> list[str]:
+        return sorted({as_tag(tag) for tag in list_of(value, "tags", most=MAX_TAGS)} - {""})
+
+    def from_cell(self, cell: Any, content: Content) -> list[str]:
+        return self.clean(listed_in(cell), content)
+
+    def blank(self) -> list[str]:
+        return []
+
+    def picks(self, value: list[str]) -> list[str]:
+        return value
+
+    def matches(self, value: list[str], reference: list[str]) -> bool:
+        """There are many good words for anything, so one in common is enough."""
+        return not reference or not set(value).isdisjoint(reference)
+
+    def describe(self, value: list[str], content: Content) -> str:
+        return ", ".join(value)
+
+    def consensus(self, ballots: "Ballots") -> "Verdicts":
+        from annotate.questions.verdicts import tag_verdicts
+
+        return tag_verdicts(ballots)
+
+    def picked_terms(self, ballots: "Ballots") -> "Picks":
+        from mlcore.lexicon import Picks
+
+        table = ballots.votes.rename(columns={"value": "term"}).explode("term")
+        return Picks(table[table["term"].notna()], ballots.votes["item"].value_counts())
+
+    def agreement(self, ballots: "Ballots") -> dict[str, Any]:
+        from annotate.questions.verdicts import as_labels
+        from mlcore.agreement import set_report
+
+        return set_report(as_labels(ballots), distance="jaccard")
+
+
+QUESTION = Tags

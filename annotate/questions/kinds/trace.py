@@ -1,0 +1,62 @@
+"""Valence and arousal while audio plays: samples of `[second, valence, arousal]`.
+
+Seconds are media time. A game adds a fourth number: 1 once the partner's cursor had been seen.
+"""
+
+import math
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext_noop
+
+from annotate.questions.kinds.point import NEAR, in_words, on_plane
+from annotate.questions.question import Content, Question
+from annotate.questions.values import list_of, number_between
+
+if TYPE_CHECKING:
+    from annotate.consensus.ballots import Ballots, Verdicts
+
+Samples = list[list[float]]
+LAST_SECOND = 4 * 3600
+
+
+class Trace(Question):
+    title = "Valence-arousal trace over audio"
+    default_prompt = gettext_noop("Press play, and keep the dot where the mood is.")
+    has_consensus = True
+
+    def clean(self, value: Any, content: Content) -> Samples:
+        given = list_of(value, "[second, valence, arousal]", most=LAST_SECOND, width=range(3, 5))
+        by_second = {
+            round(number_between(second, 0, LAST_SECOND), 3): [
+                *on_plane(valence, arousal),
+                *(int(bool(seen)) for seen in partner_seen),
+            ]
+            for second, valence, arousal, *partner_seen in given
+        }
+        return [[second, *by_second[second]] for second in sorted(by_second)]
+
+    def matches(self, value: Samples, reference: Samples) -> bool:
+        right = {round(sample[0]): sample[1:3] for sample in reference}
+        gaps = [math.dist(s[1:3], right[round(s[0])]) for s in value if round(s[0]) in right]
+        return bool(gaps) and fmean(gaps) <= NEAR
+
+    def describe(self, value: Samples, content: Content) -> str:
+        if not value:
+            return ""
+        mean = in_words(*(fmean(sample[axis] for sample in value) for axis in (1, 2)))
+        return f"{mean} over {value[-1][0] - value[0][0] + 1:.0f} s"
+
+    def consensus(self, ballots: "Ballots") -> "Verdicts":
+        from annotate.questions.verdicts import trace_verdicts
+
+        return trace_verdicts(ballots)
+
+    def agreement(self, ballots: "Ballots") -> dict[str, Any]:
+        from annotate.questions.verdicts import as_samples
+        from mlcore.agreement import trace_report
+
+        return trace_report(as_samples(ballots))
+
+
+QUESTION = Trace

@@ -1,0 +1,131 @@
+"""Each kind's votes in the shape that its algorithm takes, and the result as verdicts.
+
+Only workers import this.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from annotate.consensus.ballots import Ballots, Verdicts
+from mlcore.aggregation.multiple import fit_sets
+from mlcore.aggregation.scales import fit_scale
+from mlcore.aggregation.spans import fit_spans
+from mlcore.aggregation.traces import DIMENSIONS, fit_traces
+
+PLANE = (-1.0, 1.0)
+
+
+def as_labels(ballots: Ballots) -> pd.DataFrame:
+    return ballots.votes.rename(columns={"value": "label"})
+
+
+def as_numbers(ballots: Ballots, columns: Sequence[str]) -> pd.DataFrame:
+    numbers = pd.DataFrame(ballots.votes["value"].tolist(), columns=list(columns), dtype=float)
+    return ballots.votes[["item", "annotator"]].join(numbers)
+
+
+def as_samples(ballots: Ballots) -> pd.DataFrame:
+    votes = ballots.votes
+    samples = [sample[:3] for trace in votes["value"] for sample in trace]
+    whose = votes[["item", "annotator"]].loc[votes.index.repeat(votes["value"].map(len))]
+    numbers = pd.DataFrame(samples, columns=["second", *DIMENSIONS], dtype=float)
+    return whose.reset_index(drop=True).join(numbers)
+
+
+def set_verdicts(ballots: Ballots, labels: Sequence[str]) -> Verdicts:
+    fit = fit_sets(as_labels(ballots), ballots.method, labels=labels, known=ballots.known)
+    items = fit.items.assign(
+        value=fit.items["labels"].map(sorted),
+        dispute=fit.items["item"].map(set_disputes(ballots, set)).fillna(0),
+        detail=fit.probabilities.round(3).to_dict("records"),
+    )
+    return Verdicts(items, fit.annotators, fit)
+
+
+def span_verdicts(ballots: Ballots, labels: Sequence[str]) -> Verdicts:
+    fit = fit_spans(ballots.votes.rename(columns={"value": "spans"}), ballots.method, labels=labels)
+    disputes = set_disputes(ballots, lambda spans: set(map(tuple, spans)))
+    items = fit.items.assign(
+        value=fit.items["spans"], dispute=fit.items["item"].map(disputes), detail=None
+    )
+    return Verdicts(items, fit.annotators, fit)
+
+
+def tag_verdicts(ballots: Ballots) -> Verdicts:
+    """The tags that two people gave. The confidence is Good and Turing's estimate that the next
+    tag will not be a new one."""
+    rows, disputes = [], set_disputes(ballots, set)
+    for item, answers in answers_by_item(ballots).items():
+        uses = Counter(tag for tags in answers for tag in tags)
+        agreed = {tag: count for tag, count in uses.most_common() if count > 1}
+        confidence = sum(agreed.values()) / uses.total() if uses else float(len(answers) > 1)
+        rows.append((item, list(agreed), confidence, False, len(answers), disputes[item], agreed))
+    columns = ["item", "value", "confidence", "tie", "votes", "dispute", "detail"]
+    return Verdicts(pd.DataFrame(rows, columns=columns))
+
+
+def number_verdicts(
+    ballots: Ballots, columns: Sequence[str], bounds: tuple[float, float]
+) -> Verdicts:
+    votes = as_numbers(ballots, columns)
+    fit = fit_scale(votes, columns, bounds=bounds, known=ballots.known)
+    values = fit.items[list(columns)].round(4).to_numpy()
+    errors = fit.items[[f"{column}_error" for column in columns]].round(3)
+    spread = votes.groupby("item")[list(columns)].std().mean(axis=1)
+    items = fit.items.assign(
+        value=(values[:, 0] if len(columns) == 1 else values).tolist(),
+        tie=False,
+        dispute=as_dispute(fit.items["item"].map(spread), bounds),
+        detail=errors.to_dict("records"),
+    )
+    return Verdicts(items, with_skill(fit.annotators), fit)
+
+
+def trace_verdicts(ballots: Ballots) -> Verdicts:
+    samples = as_samples(ballots)
+    fit = fit_traces(samples, bounds=PLANE)
+    traces = fit.traces.round(3).groupby("item")
+
+    def each_second(*columns: str) -> pd.Series:
+        rows = {item: trace[["second", *columns]].to_numpy().tolist() for item, trace in traces}
+        return fit.items["item"].map(rows)
+
+    moments = samples.groupby(["item", samples["second"].round()])[list(DIMENSIONS)]
+    spread = moments.std().mean(axis=1).groupby("item").mean()
+    items = fit.items.assign(
+        value=each_second(*DIMENSIONS),
+        tie=False,
+        dispute=as_dispute(fit.items["item"].map(spread), PLANE),
+        detail=[{"errors": rows} for rows in each_second(*(f"{d}_error" for d in DIMENSIONS))],
+    )
+    return Verdicts(items, with_skill(fit.annotators), fit)
+
+
+def with_skill(raters: pd.DataFrame) -> pd.DataFrame:
+    return raters.rename(columns={"reliability": "skill"})
+
+
+def as_dispute(deviation: pd.Series, bounds: tuple[float, float]) -> pd.Series:
+    """A crowd split between the two ends has a deviation of half the range."""
+    return (2 * deviation.astype(float) / (bounds[1] - bounds[0])).fillna(0).clip(0, 1)
+
+
+def answers_by_item(ballots: Ballots) -> dict[int, list[Any]]:
+    grouped: dict[int, list[Any]] = {}
+    for item, value in zip(ballots.votes["item"].tolist(), ballots.votes["value"], strict=True):
+        grouped.setdefault(item, []).append(value)
+    return grouped
+
+
+def set_disputes(ballots: Ballots, parts: Callable[[Any], Iterable[Hashable]]) -> dict[int, float]:
+    """By item: the chance that what one annotator picked, another did not."""
+    disputes = {}
+    for item, answers in answers_by_item(ballots).items():
+        uses = Counter(part for answer in answers for part in parts(answer))
+        chances = uses.total() * (len(answers) - 1)
+        shared = sum(count * (count - 1) for count in uses.values())
+        disputes[item] = 1 - shared / chances if chances else 0.0
+    return disputes

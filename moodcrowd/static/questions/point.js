@@ -1,0 +1,6 @@
+import { createPlane } from "../task/plane.js";
+
+export default function mount(root, { changed }) {
+  const plane = createPlane(root, changed);
+  return { show: (item, point) => plane.place(point), value: () => plane.point };
+}

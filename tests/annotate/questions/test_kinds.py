@@ -1,0 +1,133 @@
+"""The contract that every kind of question keeps."""
+
+import json
+
+import pytest
+from django.contrib.staticfiles import finders
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotate.consensus.ballots import BallotBox
+from annotate.items.actions import NewItem
+from annotate.questions.presets import PRESETS
+from annotate.questions.question import Content
+from annotate.questions.questionnaire import KINDS, Questionnaire, parse_question
+from mlcore.errors import InputError
+from tests.support.studies import Annotator, record_votes, run_jobs
+
+TEXT = "good food, slow staff"
+LABELS = {"labels": ["pos", "neg"]}
+# Settings, an answer, and an answer that clearly differs from it.
+EXAMPLES = {
+    "choice": (LABELS, "pos", "neg"),
+    "multiple-choice": (LABELS, ["pos"], ["neg"]),
+    "keywords": ({}, [[0, 4]], [[11, 15]]),
+    "tags": ({}, ["tasty", "warm"], ["dull"]),
+    "scale": ({"min": 1, "max": 7}, 6, 1),
+    "point": ({}, [0.5, 0.7], [-0.8, -0.2]),
+    "trace": ({}, [[0, 0.5, 0.5], [1, 0.6, 0.4]], [[0, -0.9, -0.5], [1, -0.6, -0.4]]),
+    "spans": (LABELS, [[5, 9, "pos"]], [[16, 21, "neg"]]),
+    "text": ({}, "A fine meal", "never again"),
+}
+every_kind = pytest.mark.parametrize("kind", KINDS.names)
+
+
+def definition(kind):
+    return {"name": "q", "kind": kind, **EXAMPLES[kind][0]}
+
+
+@every_kind
+def test_a_value_survives_cleaning_and_a_tables_cell(kind):
+    question, (_, value, other) = parse_question(definition(kind)), EXAMPLES[kind]
+    cell = value if isinstance(value, str) else json.dumps(value)
+    assert question.clean(value, Content(TEXT)) == question.from_cell(cell, Content(TEXT)) == value
+    assert question.matches(value, value)
+    assert not question.matches(other, value)
+    assert question.describe(value, Content(TEXT)) != question.describe(other, Content(TEXT))
+
+
+scalars = (
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 30)
+    | st.floats()
+    | st.sampled_from(["pos", "", "x"])
+)
+anything = st.recursive(
+    scalars, lambda inner: st.lists(inner, max_size=4) | st.fixed_dictionaries({"a": inner})
+)
+
+
+@every_kind
+@given(value=anything)
+def test_any_json_is_refused_or_cleaned_once_and_for_all(kind, value):
+    question = parse_question(definition(kind))
+    try:
+        cleaned = question.clean(value, Content(TEXT))
+    except InputError:
+        return
+    assert (
+        question.clean(json.loads(json.dumps(cleaned, allow_nan=False)), Content(TEXT)) == cleaned
+    )
+
+
+@every_kind
+def test_answers_reach_consensus_agreement_and_the_pages(kind, make_study, pages):
+    _, value, other = EXAMPLES[kind]
+    study = make_study([TEXT] * 4, questions=[definition(kind)], votes_per_item=4)
+    question = study.questionnaire["q"]
+    run_jobs("consensus", "lexicon")
+    assert question.agreement(BallotBox(study).ballots(question))["reason"]
+
+    right = {"0": value, "1": other, "2": value, "3": other}
+    record_votes(study, [(key, name, {"q": right[key]}) for key in right for name in "abc"])
+    dissenter = Annotator(study)
+    assert (
+        dissenter.post("answers", lease=dissenter.next()["lease"], values={"q": other}).status_code
+        == 201
+    )
+    run_jobs("consensus", "lexicon")
+
+    assert 0.4 < question.agreement(BallotBox(study).ballots(question))["alpha"] < 1
+    verdicts = {verdict.item.key: verdict for verdict in study.verdicts.all()}
+    assert len(verdicts) == 4 * question.has_consensus
+    assert all(question.matches(verdicts[key].value, right[key]) for key in verdicts)
+    assert not verdicts or verdicts["0"].dispute > verdicts["2"].dispute == 0
+    for page in ("", "items/", f"items/{study.items.first().pk}/", "preview/", "questions/1/"):
+        assert pages.get(f"/studies/{study.slug}/{page}").status_code == 200
+    assert finders.find(f"questions/{kind}.js")
+
+
+@every_kind
+def test_gold_and_adaptive_voting_work_for_every_kind_with_a_consensus(kind, make_study):
+    _, value, other = EXAMPLES[kind]
+    if not KINDS[kind].has_consensus:
+        with pytest.raises(InputError, match="needs a question that has a consensus"):
+            make_study(questions=[definition(kind)], target_confidence=0.99)
+        return
+    items = [TEXT, NewItem("gold", TEXT, truth={"q": value}, role="gold")]
+    study = make_study(items, questions=[definition(kind)], target_confidence=0.99, min_votes=2)
+    votes = [
+        (key, name, {"q": v}) for key in ("0", "gold") for name, v in (("a", other), ("b", value))
+    ]
+    record_votes(study, votes)
+    run_jobs("consensus")
+    assert study.verdicts.get(item__key="gold").value == value
+    assert study.items.get(key="0").cap > 2
+
+
+@every_kind
+def test_the_editor_adds_a_question_of_every_kind(kind, make_study, pages):
+    study = make_study()
+    address = f"/studies/{study.slug}/questions/new/?kind={kind}"
+    shown = {field.name: field.value() for field in pages.get(address).context["form"]}
+    form = {name: value for name, value in shown.items() if value} | {"name": "more", "when": [1]}
+    assert pages.post(address, form | {"labels": "a\r\nb"}).status_code == 302
+    study.refresh_from_db()
+    added = study.questionnaire["more"]
+    assert (added.kind, added.when.question, added.when.labels) == (kind, "label", ["neg"])
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_preset_is_a_valid_study(name):
+    assert Questionnaire(PRESETS[name].questions).main
