@@ -107,6 +107,7 @@ def pass_item(member: Member, lease_id: int, state: Lease.State, reason: str) ->
             raise InputError("This item is answered already.", field="lease")
         if not close_lease(member.study, lease_id, state, reason):
             Lease.objects.filter(pk=lease_id).update(state=state, reason=reason)
+        member.revision += member.study.adaptive  # The planner stops waiting for this item.
         turn = next_turn(member, may_hold_lease=not held.is_open)
     return Receipt(turn, stored=held.state != state)
 
