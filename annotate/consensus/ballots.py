@@ -1,6 +1,6 @@
 """A study's answers as tables for the algorithms, and what comes back. For workers only."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -17,15 +17,22 @@ from annotate.studies.models import Study
 from mlcore.aggregation import Fit
 from moodcrowd.database import stream_rows
 
+BOUGHT = [Answer.Source.TASK.value, Answer.Source.SIMULATION.value]
+
 
 class BallotBox:
-    """A study's counted answers, read once. `item` and `annotator` are row ids."""
+    """A study's counted answers, read once. `item` and `annotator` are row ids.
+
+    An answer is `bought` if the vote policy asked for it, unlike one from a file or a game.
+    """
 
     def __init__(self, study: Study) -> None:
         self.study = study
         counted = Answer.objects.counted().filter(study=study).order_by("pk")
-        rows = stream_rows(counted.values_list("item_id", "member_id", "seconds", "values"))
-        self.answers = pd.DataFrame(rows, columns=["item", "annotator", "seconds", "values"])
+        fields = ("seconds", "source", "values")
+        rows = stream_rows(counted.values_list("item_id", "member_id", *fields))
+        self.answers = pd.DataFrame(rows, columns=["item", "annotator", *fields])
+        self.answers["bought"] = self.answers.pop("source").isin(BOUGHT)
         self.answers = self.answers.astype({"item": int, "annotator": int, "seconds": float})
         # An answer that was being stored may use a label that was added just now.
         study.refresh_from_db()
@@ -37,13 +44,15 @@ class BallotBox:
     def texts(self) -> dict[int, str]:
         return dict(stream_rows(self.study.items.values_list("pk", "text")))
 
-    def ballots(self, question: Question) -> "Ballots":
+    def ballots(self, question: Question, only: pd.Series | None = None) -> "Ballots":
+        """`only` is a flag for each of `answers`."""
         values = np.full(len(self.distinct), None, dtype=object)
         for code, answer in enumerate(self.distinct):
             if question.name in answer:
                 values[code] = question.current(answer[question.name])
         votes = self.answers.assign(value=values[self.codes])
-        return Ballots(self, question, votes[votes["value"].notna()].reset_index(drop=True))
+        kept = votes["value"].notna() & (True if only is None else only)
+        return Ballots(self, question, votes[kept].reset_index(drop=True))
 
     def __iter__(self) -> Iterator["Ballots"]:
         return map(self.ballots, self.study.questionnaire)
@@ -56,7 +65,7 @@ class Ballots:
     box: BallotBox
     question: Question
     votes: pd.DataFrame
-    """`item, annotator, seconds, value`, oldest first."""
+    """`item, annotator, seconds, bought, value`, oldest first."""
     prior: pd.DataFrame | None = None
     """A classifier's probabilities, item by label, for items that it was not trained on."""
 
@@ -92,6 +101,16 @@ class Verdicts:
     annotators: pd.DataFrame | None = None
     """`annotator`, and columns on their reliability, such as `skill, skill_low, skill_high`."""
     fit: Fit | None = None
+
+    def outlook(self, known: Collection[int]) -> pd.DataFrame:
+        """What the vote policy reads: `confidence, doubt, known`, by item."""
+        if self.fit is not None:
+            return self.fit.outlook
+        confidence = self.items.set_index("item")["confidence"].astype(float).fillna(0)
+        outlook = confidence.to_frame().assign(doubt=(2 * (1 - confidence)).clip(0, 1))
+        outlook["known"] = outlook.index.isin(list(known))
+        outlook.loc[outlook["known"], ["confidence", "doubt"]] = 1.0, 0.0
+        return outlook
 
     @classmethod
     def from_fit(cls, fit: Fit) -> Self:

@@ -9,6 +9,7 @@ from django.db import transaction
 from annotate.consensus.ballots import BallotBox, Ballots, Verdicts
 from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
 from annotate.consensus.models import Consensus
+from annotate.planning.planner import plan_study
 from annotate.studies.models import Study
 from annotate.studies.revisions import current_revision
 from moodcrowd.database import batches, insert_rows, json_text, stream_rows, update_rows
@@ -32,6 +33,7 @@ def refresh_consensus(job: Job) -> None:
         summary.update(answers=len(box.answers), questions={})
         asked = [question for question in study.questionnaire if question.has_consensus]
         study.verdicts.exclude(question__in=[question.name for question in asked]).delete()
+        outlooks = []
         for question in asked:
             ballots = box.ballots(question)
             verdicts = question.consensus(ballots)
@@ -40,6 +42,10 @@ def refresh_consensus(job: Job) -> None:
             summary["questions"][question.name] = summarise(ballots, verdicts)
             if verdicts.annotators is not None:
                 skills[question.name] = verdicts.annotators.set_index("annotator").to_dict("index")
+            outlooks.append(verdicts.outlook(ballots.known))
+        if study.adaptive:
+            # Before the result is stored: until then the queue says "wait", not "done".
+            plan_study(box, outlooks)
     for follow in collect("jobs", "AFTER_CONSENSUS"):
         follow(study)
 

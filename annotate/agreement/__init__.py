@@ -1,0 +1,1 @@
+"""How far the annotators agree, and how the crowd does against known answers."""

@@ -1,0 +1,25 @@
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.agreement.jobs import AGREEMENT
+from annotate.consensus.freshness import await_fresh, stored_result
+from annotate.studies.access import READ, StudyAPI
+
+
+class Agreement(StudyAPI):
+    read_roles = READ
+
+    @extend_schema(tags=["results"], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, slug: str) -> Response:
+        """The main question's report, as `moodcrowd agreement --json` gives it.
+
+        Every question's is under `questions`. `basis` is `all votes`, or `overlap sample` in an
+        adaptive study. Annotators go by their pseudonyms.
+        """
+        await_fresh(self.study, AGREEMENT)
+        result = stored_result(self.study, AGREEMENT.name).data
+        questionnaire = self.study.questionnaire
+        main = questionnaire.main or next(iter(questionnaire))
+        return Response(result["questions"].get(main.name, {}) | result)
