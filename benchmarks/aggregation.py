@@ -20,7 +20,7 @@ from benchmarks.vote_sets import (
 )
 from mlcore.aggregation import METHODS, aggregate, fit, fit_scale
 
-GOLD_ITEMS, GOLD_DRAWS, REPEATS = 50, 3, 3
+GOLD_ITEMS, GOLD_DRAWS, REPEATS = 50, 3, 2
 
 
 def accuracy() -> None:
@@ -103,6 +103,11 @@ def scales() -> None:
         rows[f"{count} ratings"] = dict(pooled.abs().mean().add_prefix("MAE, ")) | dict(
             np.sqrt((pooled**2).mean()).add_prefix("RMSE, ")
         )
+        estimates = pooled.add(truth[pooled.index].to_numpy(), axis=0)
+        correlations = estimates.apply(
+            lambda column: np.corrcoef(column, truth[column.index])[0, 1]
+        )
+        rows[f"{count} ratings"] |= dict(correlations.add_prefix("r, "))
     show("Distance from gold on snow_valence", rows, means=False)
 
 

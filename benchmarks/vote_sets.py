@@ -12,8 +12,9 @@ HELD_OUT = ["dog", "fact_eval", "product", "rte", "tweet_sentiment", "zencrowd_i
 
 
 def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
-    votes = pd.read_csv(DATA / "votes" / name / "votes.csv.gz", dtype=str)
-    truth = pd.read_csv(DATA / "votes" / name / "truth.csv", dtype=str).set_index("item")["truth"]
+    """Ids stay numbers, on which crowd-kit is several times faster than on strings."""
+    votes = pd.read_csv(DATA / "votes" / name / "votes.csv.gz")
+    truth = pd.read_csv(DATA / "votes" / name / "truth.csv").set_index("item")["truth"]
     return votes, truth[truth.index.isin(votes["item"])]
 
 

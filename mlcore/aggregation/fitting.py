@@ -19,7 +19,7 @@ METHODS = Registry[Callable[[Evidence], Floats]](
 # Rounding error alone must not break a tie.
 TIE_TOLERANCE = 1e-9
 # The more votes stand behind a lead, the less likely the next one is to overturn it.
-HARDENING = 0.3
+HARDENING = 0.5
 
 
 @dataclass(frozen=True)

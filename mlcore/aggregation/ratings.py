@@ -1,9 +1,11 @@
 """Numeric answers as arrays, and the model of raters that scales, points and traces share.
 
-    rating  =  true value  +  the rater's bias  +  noise of the rater's own variance
+    rating  =  gain * true value  +  bias  +  noise
 
-fitted by EM, with biases shrunk to zero and variances to the crowd's. An item's value is the mean
-of its ratings, less their biases and weighted by their precision.
+Gain (how much of the scale someone uses), bias and the noise's variance are each rater's own,
+fitted by EM and shrunk to the crowd's. Without gain, whoever stays near the middle would pass for
+precise. Values are on the scale of the reliable raters, whose mean gain is one, so the timid and
+the guessers do not drag every item to the middle.
 """
 
 from collections.abc import Sequence
@@ -11,14 +13,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from mlcore.aggregation.ids import Codes, Floats, latest, number, require_columns
 from mlcore.errors import InputError
 
 ROUNDS = 20
 # The number of imagined ratings with which a rater is held to the crowd.
-BIAS_PULL = 5.0
-NOISE_PULL = 5.0
+GAIN_PULL = 8.0
+NOISE_PULL = 12.0
 LARGEST = 1e100
 
 
@@ -45,6 +48,7 @@ class Dimension:
     variance: Floats
     """Of each item's value."""
     bias: Floats
+    gain: Floats
     noise: Floats
     """Each rater's variance."""
     usual_noise: float
@@ -76,28 +80,48 @@ def gather_ratings(votes: pd.DataFrame, columns: Sequence[str]) -> Ratings:
 
 def fit_dimension(ratings: Ratings, axis: int, truth: Floats, worth: float = 1.0) -> Dimension:
     """`truth` has each item's known value, or NaN. Each rating is `worth` an independent one."""
-    item, who, values = ratings.item, ratings.annotator, ratings.values[:, axis]
+    item, who, raw = ratings.item, ratings.annotator, ratings.values[:, axis]
     items, people, known = len(truth), len(ratings.annotators), ~np.isnan(truth)
-    checked = worth * ((np.bincount(item, minlength=items) > 1) | known)[item]
-    answers = np.bincount(who, checked, people)
+    if not len(raw):
+        nobody = np.zeros(0)
+        return Dimension(truth, np.zeros(items), nobody, nobody, nobody, 1, 1)
+    centre, total = raw.mean(), max(float(raw.var()), 1e-12)
+    values, truth = raw - centre, truth - centre
+    checked = (np.bincount(item, minlength=items) > 1) | known
+    # Every sum over a rater's ratings is a product with one of these two tables.
+    rated = sparse.csr_array((np.ones(len(raw)), (item, who)), shape=(items, people))
+    said = sparse.csr_array((values, (item, who)), shape=(items, people))
+    counted = worth * checked
+    answers, sums, squares = counted @ rated, counted @ said, counted @ said**2
     # With no overlap to tell noise from real differences, each is taken to be half of the whole.
-    total = max(float(values.var()), 1e-12) if len(values) else 1.0
-    usual = total / 2
-    bias, noise = np.zeros(people), np.full(people, usual)
+    usual = spread = total / 2
+    bias_spread = usual / 10
+    gain, bias, noise = np.ones(people), np.zeros(people), np.full(people, usual)
     for remaining in reversed(range(ROUNDS)):
-        weight = (1 / noise)[who]
-        precision = np.maximum(np.bincount(item, weight, items), 1e-300)
-        mean = np.bincount(item, weight * (values - bias[who]), items) / precision
-        value, variance = np.where(known, truth, mean), np.where(known, 0, 1 / precision)
+        precision = rated @ (gain**2 / noise)
+        pull = said @ (gain / noise) - rated @ (gain * bias / noise)
         if not remaining:
             break
-        residual = values - value[item]
-        bias = np.bincount(who, checked * residual, people) / (answers + BIAS_PULL)
-        # A rating pulls the value towards itself; adding the value's variance undoes that.
-        squares = np.bincount(who, checked * ((residual - bias[who]) ** 2 + variance[item]), people)
-        usual = (squares.sum() + total / 2) / (answers.sum() + 1)
-        noise = (squares + NOISE_PULL * usual) / (answers + NOISE_PULL)
+        variance = np.where(known, 0, 1 / (precision + 1 / spread))
+        value = np.where(known, truth, pull * variance)
+        second_moment = counted * (value**2 + variance)
+        first, second = (counted * value) @ rated, second_moment @ rated
+        cross = (counted * value) @ said
+        spread = (second_moment.sum() + total / 2) / (counted.sum() + 1)
+        bias_weight = answers + noise / bias_spread
+        bias = (sums - gain * first) / bias_weight
+        bias_spread = (np.sum(bias**2 + noise / bias_weight) + usual / 10) / (people + 1)
+        gain = (cross - bias * first + GAIN_PULL * noise) / (second + GAIN_PULL * noise)
+        errors = squares + gain**2 * second + bias**2 * answers
+        errors = np.maximum(errors - 2 * (gain * cross + bias * sums - gain * bias * first), 0)
+        usual = (errors.sum() + total / 2) / (answers.sum() + 1)
+        noise = (errors + NOISE_PULL * usual) / (answers + NOISE_PULL)
+        say = (answers + 1e-9) * gain**2 / noise
+        unit = max(float(say @ gain / say.sum()), 0.5)
+        gain, spread = gain / unit, spread * unit**2
+    # The floor keeps an item that only a guesser has rated near the centre.
+    value = np.where(known, truth, pull / np.maximum(precision, 0.3 / spread)) + centre
+    variance = 1 / np.maximum(precision, 0.3 / spread)
     # The biases that went into a value are estimates too.
-    unsure_bias = (weight / precision[item]) ** 2 * (noise / (answers + BIAS_PULL))[who]
-    variance = np.where(known, 0, variance + np.bincount(item, unsure_bias, items))
-    return Dimension(value, variance, bias, noise, usual, max(total - usual, 0.01 * total))
+    variance += variance**2 * (rated @ ((gain / noise) ** 2 * noise / bias_weight))
+    return Dimension(value, np.where(known, 0, variance), bias, gain, noise, usual, spread)

@@ -20,7 +20,7 @@ class ScaleFit:
     items: pd.DataFrame
     """`item`, each column and its standard error `<column>_error`, `confidence`, `votes`."""
     annotators: pd.DataFrame
-    """`annotator, votes, reliability`, and `<column>_bias` and `<column>_noise` (a deviation)."""
+    """`annotator, votes, reliability`, and each column's `_bias`, `_gain` and `_noise`."""
     outlook: pd.DataFrame
 
 
@@ -92,8 +92,14 @@ def raters(ratings: Ratings, dimensions: list[Dimension], columns: Sequence[str]
     table = {
         "annotator": ratings.annotators,
         "votes": np.bincount(ratings.annotator),
-        "reliability": np.mean([d.spread / (d.spread + d.noise) for d in dimensions], axis=0),
+        "reliability": np.mean(
+            [1 - d.noise / (d.gain**2 * d.spread + d.noise) for d in dimensions], axis=0
+        ),
     }
     for name, dimension in zip(columns, dimensions, strict=True):
-        table |= {f"{name}_bias": dimension.bias, f"{name}_noise": np.sqrt(dimension.noise)}
+        table |= {
+            f"{name}_bias": dimension.bias,
+            f"{name}_gain": dimension.gain,
+            f"{name}_noise": np.sqrt(dimension.noise),
+        }
     return pd.DataFrame(table)

@@ -7,6 +7,8 @@ from mlcore.aggregation.evidence import Evidence
 from mlcore.aggregation.ids import Floats
 
 Z_95 = 1.959964
+# No number of votes averages away the consensus's own errors, which only known items escape.
+MOST_TRIALS_WITHOUT_TRUTH = 120
 
 
 def wilson_interval(rate: Floats, trials: Floats) -> tuple[Floats, Floats]:
@@ -32,6 +34,9 @@ def skills(evidence: Evidence, probabilities: Floats) -> pd.DataFrame:
     # The information that is missing because labels are estimated (Louis 1982).
     doubt = np.bincount(evidence.annotator, right * (1 - right) * checked, people)
     trials = np.maximum(answers - doubt / np.maximum(skill * (1 - skill), 1e-9), 0)
+    certain = np.bincount(evidence.annotator, (evidence.known >= 0)[evidence.item], people)
+    estimated = np.maximum(trials - certain, 0)
+    trials = certain + estimated / (1 + estimated / MOST_TRIALS_WITHOUT_TRUTH)
     low, high = wilson_interval(skill, trials)
     return pd.DataFrame(
         {

@@ -22,8 +22,8 @@ LAGS = np.arange(-5, 5.01, 0.5)
 LAG_ROUNDS = 3
 # A cursor moves slowly, so about this many seconds of it are one independent rating.
 SECONDS_A_RATING = 5.0
-# A shift is believed if it raises the correlation by this, over the root of those ratings.
-LAG_DOUBT = 0.15
+# The likelihood-ratio statistic above which a shift is believed: chi-square's 5% point.
+LAG_EVIDENCE = 3.84
 
 
 @dataclass(frozen=True)
@@ -134,8 +134,10 @@ def _lags(traces: Traces, worth: float) -> Floats:
         for row, lag in enumerate(LAGS):
             own = movement(np.full(people, lag)).values * shared[:, None]
             match[row] = total(own, others) / np.sqrt(total(own, own) * others_size + 1e-12)
-        needed = LAG_DOUBT / np.sqrt(worth * np.bincount(who, shared, people) + 1e-12)
-        believed = match.max(axis=0) - match[len(LAGS) // 2] > needed
+        unexplained = np.log(1.001 - match.clip(0, 1) ** 2)
+        improvement = unexplained[len(LAGS) // 2] - unexplained.min(axis=0)
+        ratings = worth * np.bincount(who, shared, people) * others.shape[1]
+        believed = improvement * ratings > LAG_EVIDENCE
         best = np.where(believed, _peaks(match), 0)
         # Everyone moves at once, so two people alone would swap places if each went the whole way.
         company = np.bincount(who, np.bincount(aligned.item)[aligned.item]) / np.bincount(who)

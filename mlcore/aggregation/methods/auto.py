@@ -27,11 +27,11 @@ from mlcore.aggregation.methods import mace
 START_COMPETENCE = 0.6
 # Each pull is the number of imagined votes with which an estimate is held to the level above it.
 CROWD_PULL = 10.0
-COMPETENCE_PULL = 4.0
-HABIT_PULL = 30.0
+COMPETENCE_PULL = 3.0
+HABIT_PULL = 60.0
 MATRIX_PULL = 20.0
 SHARE_PULL = 5.0
-TEXT_PULL = 2.0
+TEXT_PULL = 1.0
 # Label shares half follow the raw votes: left free, they drift with a bias of the whole crowd.
 FITTED_SHARE = 0.5
 
@@ -70,7 +70,8 @@ class Classifier:
         voted = prior.sum(axis=1) > 0
         softened = prior + 0.001
         lift = np.log(softened / softened[voted].mean(axis=0))
-        self.lift = lift * voted[:, None]
+        # A timid classifier may be as right as a bold one, so only the pattern is kept.
+        self.lift = lift * voted[:, None] / (lift[voted].std() + 0.01)
         self.weight = 0.0
 
     @property
@@ -109,8 +110,8 @@ def estimate(evidence: Evidence) -> Floats:
             classifier.learn(probabilities, np.log(shares))
         fitted_shares = normalise(ones @ probabilities + SHARE_PULL)
         shares = FITTED_SHARE * fitted_shares + (1 - FITTED_SHARE) * voted_shares
-    correlation = shared_error(evidence, probabilities, crowd.confusion)
-    return _finish(evidence, score(), classifier.scores if classifier else None, correlation)
+    discount = shared_error(evidence, probabilities, crowd.confusion)
+    return _finish(evidence, score(), classifier.scores if classifier else None, discount)
 
 
 def _rounds(evidence: Evidence) -> int:
@@ -119,7 +120,7 @@ def _rounds(evidence: Evidence) -> int:
 
 
 def _finish(
-    evidence: Evidence, scores: Floats, text_scores: Floats | None, correlation: float | None
+    evidence: Evidence, scores: Floats, text_scores: Floats | None, discount: float | None
 ) -> Floats:
-    probabilities = calibrate(evidence, scores, correlation)
+    probabilities = calibrate(evidence, scores, discount)
     return defer_to_count(evidence, probabilities, scores, text_scores)
