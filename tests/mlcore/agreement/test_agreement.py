@@ -51,10 +51,11 @@ def test_alpha_on_sets_equals_krippendorffs_with_that_distance(distance, apart):
     assert result["per_label"]["a"]["alpha"] == oracle(RAGGED.assign(label=RAGGED["label"] < 2))
 
 
-def test_endless_kinds_of_set_are_scored_on_a_sample():
-    votes = table((item, who, [f"tag{item}"]) for item in range(2100) for who in "ab")
+def test_endless_kinds_of_set_are_scored_on_a_sample(monkeypatch):
+    monkeypatch.setattr("mlcore.agreement.sets.MAX_SETS", 10)
+    votes = table((item, who, [f"tag{item}"]) for item in range(20) for who in "ab")
     result = set_report(votes)
-    assert (result["alpha"], result["items_scored"] < 2100) == (1, True)
+    assert (result["alpha"], result["items_scored"]) == (1, 9)
 
 
 def test_kappas_equal_statsmodels_and_scikit_learns():

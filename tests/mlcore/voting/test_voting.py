@@ -30,7 +30,7 @@ def accuracy(result):
 
 def plan(spent=None, **policy):
     result = fit(SMALL, known={"gold": "y"})
-    return plan_votes(result, COUNTS, VotePolicy(2, 5, 0.85, **policy), spent=spent)
+    return plan_votes(result, COUNTS, VotePolicy(2, 5, 0.8, **policy), spent=spent)
 
 
 def test_the_minimum_comes_first_and_then_the_closest_race():
