@@ -1,0 +1,1 @@
+"""A study as it is now, as tables."""

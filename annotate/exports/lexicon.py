@@ -1,0 +1,15 @@
+"""A lexicon as a table."""
+
+from annotate.exports.sheet import Sheet
+from annotate.exports.votes import why_no_votes
+from annotate.lexicon.entries import stored_lexicon
+from annotate.studies.models import Study
+
+COLUMNS = {"term": str, "label": str, "items": int}
+NO_TERMS = "No term passes this rule on an item that has a label."
+
+
+def lexicon_sheet(study: Study, rule: str, question: str) -> Sheet:
+    entries, _ = stored_lexicon(study, rule, question)
+    why_empty = "" if entries else why_no_votes(study) or NO_TERMS
+    return Sheet(COLUMNS, (entry[:3] for entry in entries), why_empty)

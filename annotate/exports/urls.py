@@ -1,0 +1,11 @@
+from django.urls import path
+
+from annotate.exports import api
+
+EXPORT = "studies/<slug:slug>/export"
+
+API = [
+    path(f"{EXPORT}/votes.<extension>", api.Votes.as_view(), name="export-votes"),
+    path(f"{EXPORT}/labels.<extension>", api.Labels.as_view(), name="export-labels"),
+    path(f"{EXPORT}/lexicon.<extension>", api.Lexicon.as_view(), name="export-lexicon"),
+]

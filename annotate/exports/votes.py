@@ -1,0 +1,43 @@
+"""Every answer that counts, a row each."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
+
+import orjson
+
+from annotate.exports.sheet import Sheet, value_type
+from annotate.queue.models import Answer
+from annotate.studies.models import Study
+from moodcrowd.database import stream_rows
+
+
+def votes_sheet(study: Study) -> Sheet:
+    questions = {question.name: value_type(question) for question in study.questionnaire}
+    columns = {"item": str, "annotator": str} | questions
+    return Sheet(columns, vote_rows(study, list(questions)), why_no_votes(study))
+
+
+def why_no_votes(study: Study) -> str:
+    if Answer.objects.counted().filter(study=study).exists():
+        return ""
+    if study.answers.exists():
+        return "All answers so far are practice answers, or come from excluded annotators."
+    return "The study has no answers yet."
+
+
+def vote_rows(study: Study, names: list[str]) -> Iterator[tuple[Any, ...]]:
+    answers = Answer.objects.counted().filter(study=study).order_by("pk")
+    rows = stream_rows(answers.values_list("item__key", "member__pseudonym", "values"))
+    first = list(islice(rows, 1))
+    # An answer may use a label that was added since the study was read.
+    study.refresh_from_db()
+    questionnaire = study.questionnaire
+
+    @lru_cache(maxsize=1024)
+    def cells(stored: str) -> tuple[Any, ...]:
+        return tuple(map(questionnaire.current(orjson.loads(stored)).get, names))
+
+    for key, pseudonym, stored in chain(first, rows):
+        yield (key, pseudonym, *cells(stored))

@@ -1,0 +1,1 @@
+"""Files of items, votes and audio, on their way into a study."""

@@ -1,0 +1,6 @@
+from annotate.imports.actions import IMPORT
+from annotate.imports.staging import discard_old_uploads
+from moodcrowd.jobs.kinds import Chore
+
+JOBS = [IMPORT]
+CHORES = [Chore(discard_old_uploads, every=600)]

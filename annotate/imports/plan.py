@@ -1,0 +1,185 @@
+"""Checking a whole file against a study, before anything is written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import orjson
+
+from annotate.imports import labels
+from annotate.imports.actions import Options
+from annotate.items.actions import NewItem, check_item
+from annotate.items.models import MAX_TEXT_LENGTH, Item
+from annotate.people.actions import MAX_NAME_LENGTH
+from annotate.questions.question import Content, Question
+from annotate.studies.models import Study
+from mlcore.errors import InputError
+from mlcore.tables import Upload
+from moodcrowd.database import batches, stream_rows
+
+NOTHING = Content("")
+# Stands in for a text that is yet to come, so that any span of it passes until then.
+ANY_TEXT = Content(" " * MAX_TEXT_LENGTH)
+
+
+class Known(NamedTuple):
+    pk: int
+    role: str
+    truth: dict[str, Any]
+    content: Content
+
+
+class Vote(NamedTuple):
+    key: str
+    annotator: str
+    values: dict[str, Any]
+    seconds: float | None
+
+
+@dataclass
+class Plan:
+    """All that an import will write."""
+
+    questions: list[Question]
+    new_labels: dict[str, list[str]] = field(default_factory=dict)
+    known: dict[str, Known] = field(default_factory=dict)
+    items: list[NewItem] = field(default_factory=list)
+    completed: list[NewItem] = field(default_factory=list)
+    """Items that only votes had named, and whose text or audio has now come."""
+    truths: dict[int, dict[str, Any]] = field(default_factory=dict)
+    promoted: list[int] = field(default_factory=list)
+    """Known items that become gold or practice."""
+    votes: list[Vote] = field(default_factory=list)
+
+
+def known_items(study: Study, keys: list[str]) -> dict[str, Known]:
+    if not study.items.exists():
+        return {}
+    rows = study.items.values_list("key", "pk", "role", "truth", *Content._fields)
+    return {
+        key: Known(pk, role, orjson.loads(truth or "{}"), Content(*content))
+        for batch in batches([key for key in keys if "\0" not in key])
+        for key, pk, role, truth, *content in stream_rows(rows.filter(key__in=batch))
+    }
+
+
+class Planner:
+    def __init__(self, study: Study, upload: Upload, file: str, options: Options) -> None:
+        self.study, self.upload, self.file, self.options = study, upload, file, options
+        self.plan = Plan([], known=known_items(study, upload.items["item"].tolist()))
+        self.contents = {key: known.content for key, known in self.plan.known.items()}
+        self.readers: dict[str, Question] = {}
+        main = study.questionnaire.main
+        for question in study.questionnaire:
+            used = labels.labels_used(upload, question, is_main=question is main)
+            if options.add_labels and (missing := labels.missing_labels(question, used)):
+                self.plan.new_labels[question.name] = missing
+                question = labels.with_labels(question, missing)
+            self.plan.questions.append(question)
+            self.readers[question.name] = labels.reading(question, used)
+        self.main = self.readers[main.name] if main else None
+
+    def make(self) -> Plan:
+        self.plan_items()
+        self.plan.votes = list(self.votes())
+        return self.plan
+
+    def refusal(self, line: int, cause: object) -> InputError:
+        return InputError(f"{self.file}, {self.upload.unit} {line}: {cause}")
+
+    def plan_items(self) -> None:
+        role, frame = self.options.role_with_truth, self.upload.items
+        if role and not (self.main and "truth" in frame and (frame["truth"] != "").any()):
+            raise InputError(
+                f"{self.file} needs a `truth` column, with right answers to a question that has a "
+                f"consensus, to make {role} items."
+            )
+        may_be_bare = len(self.upload.votes) and not has_content(self.study)
+        for line, item, truth in self.item_rows():
+            try:
+                self.plan_item(item, truth, may_be_bare=bool(may_be_bare))
+            except InputError as error:
+                raise self.refusal(line, error) from None
+
+    def item_rows(self) -> Iterator[tuple[int, NewItem, str]]:
+        frame = self.upload.items
+        own = {"item": "", "text": "", "stored_audio": "", "clip_start": None, "clip_end": None}
+        if "stored_audio" not in frame:
+            own = {"item": "", "text": ""}
+        shown = [frame[name].tolist() if name in frame else repeat(own[name]) for name in own]
+        has_truth = self.main and "truth" in frame
+        others = [n for n in frame.columns if n not in own and not (has_truth and n == "truth")]
+        cells = zip(*(frame[name].tolist() for name in others), strict=True)
+        extras = (dict(zip(others, row, strict=True)) for row in cells) if others else repeat(None)
+        truths = frame["truth"].tolist() if has_truth else repeat("")
+        rows = zip(frame.index.tolist(), zip(*shown), extras, truths)  # noqa: B905
+        return ((line, NewItem(*row, extra=extra), truth) for line, row, extra, truth in rows)
+
+    def plan_item(self, item: NewItem, truth: str, *, may_be_bare: bool) -> None:
+        known, content = self.plan.known.get(item.key), Content(*item[1:5])
+        if known and known.content != NOTHING:
+            if any(new and new != old for new, old in zip(content, known.content, strict=True)):
+                raise InputError(
+                    f"the study has another item with the id {item.key[:60]!r}. Give this one an "
+                    "id of its own, or leave the id column out."
+                )
+            content = known.content
+        elif content == NOTHING:
+            if not (known or may_be_bare):
+                raise InputError(f"the study has no item {item.key[:60]!r}. Import it first.")
+            item = item._replace(role=Item.Role.WITHDRAWN.value)
+        self.contents[item.key] = content
+        if truth and (right := self.truth(truth, content)):
+            role = self.options.role_with_truth
+            if role and content == NOTHING:
+                raise InputError(f"a {role} item needs a text or audio.")
+            item = item._replace(truth=right, role=role.value if role else item.role)
+            if known and known.truth | right != known.truth:
+                self.plan.truths[known.pk] = known.truth | right
+            if known and role and known.role != role:
+                self.plan.promoted.append(known.pk)
+        check_item(item)
+        if not known:
+            self.plan.items.append(item)
+        elif content != known.content:
+            self.plan.completed.append(item)
+
+    def truth(self, cell: str, content: Content) -> dict[str, Any] | None:
+        assert self.main
+        try:
+            return {self.main.name: self.value(self.main, cell, content)}
+        except InputError as error:
+            if "|" in cell and self.upload.layout not in ("items", "long", "wide"):
+                note = "Left out right answers that accept any of several labels."
+                self.upload.notes = list(dict.fromkeys([*self.upload.notes, note]))
+                return None
+            raise InputError(f"truth: {error}") from None
+
+    @staticmethod
+    def value(question: Question, cell: Any, content: Content) -> Any:
+        if isinstance(cell, str) and "\0" in cell:
+            raise InputError("the null character cannot be stored.")
+        return question.from_cell(cell, ANY_TEXT if content == NOTHING else content)
+
+    def votes(self) -> Iterator[Vote]:
+        frame = self.upload.votes
+        asked = [question for name, question in self.readers.items() if name in frame]
+        seconds = frame["seconds"].tolist() if "seconds" in frame else [None] * len(frame)
+        columns = (frame[name].tolist() for name in ("item", "annotator", *(q.name for q in asked)))
+        rows = zip(frame.index.tolist(), seconds, *columns, strict=True)
+        for line, spent, key, annotator, *cells in rows:
+            if len(annotator) > MAX_NAME_LENGTH or "\0" in annotator:
+                raise self.refusal(line, f"{annotator[:40]!r} cannot be an annotator's name.")
+            values, content = {}, self.contents[key]
+            for question, cell in zip(asked, cells, strict=True):
+                try:
+                    if cell is not None:
+                        values[question.name] = self.value(question, cell, content)
+                except InputError as error:
+                    raise self.refusal(line, f"{question.name}: {error}") from None
+            yield Vote(key, annotator, values, spent if spent == spent else None)
+
+
+def has_content(study: Study) -> bool:
+    return study.items.exclude(text="", audio="").exists()

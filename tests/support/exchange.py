@@ -1,0 +1,45 @@
+"""Files into a study and out of it, through REST, inside the test's own process."""
+
+import csv
+import io
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.support.studies import run_jobs
+
+
+def attachment(content, name="file.csv"):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def finished(api, reply):
+    assert reply.status_code == 202, reply.content
+    run_jobs()
+    return api.get(f"/api/v1/jobs/{reply.json()['job']}/").json()
+
+
+def send_file(api, study, content, name="file.csv", **options):
+    """The finished job of importing `content`, which may also be a dict of files by name."""
+    files = content if isinstance(content, dict) else {name: content}
+    body = {"file": [attachment(data, name) for name, data in files.items()], **options}
+    return finished(api, api.post(f"/api/v1/studies/{study.slug}/imports/", body, "multipart"))
+
+
+def import_file(api, study, content, name="file.csv", **options):
+    job = send_file(api, study, content, name, **options)
+    assert job["state"] == "done", job["error"]
+    study.refresh_from_db()
+    return job["result"]
+
+
+def fetch(api, study, address):
+    run_jobs()
+    reply = api.get(f"/api/v1/studies/{study.slug}/{address}")
+    assert reply.status_code == 200, reply.content
+    return reply.getvalue()
+
+
+def exported(api, study, table):
+    """The rows of a CSV export, such as `votes.csv`."""
+    content = fetch(api, study, f"export/{table}").decode()
+    return list(csv.DictReader(io.StringIO(content, newline="")))
