@@ -59,17 +59,17 @@ def song_key(artist: str, title: str) -> str:
 
 
 def artist_key(artist: str) -> str:
-    return _letters(_ARTICLE.sub("", _GUEST.sub("", _fold(artist)).strip()))
+    return _letters(_ARTICLE.sub("", _GUEST.sub("", folded(artist)).strip()))
 
 
 def title_key(title: str) -> str:
-    title = _REISSUE.sub("", _GUEST.sub("", _fold(title)))
+    title = _REISSUE.sub("", _GUEST.sub("", folded(title)))
     return _letters(
         _PART.sub(lambda part: f"part {part[1] or _NUMERALS.index(part[2]) + 1}", title)
     )
 
 
-def _fold(name: str) -> str:
+def folded(name: str) -> str:
     name = _ENTITY.sub(lambda entity: html.unescape(entity[0]), name)
     name = unicodedata.normalize("NFKD", name.translate(_SPELLED_OUT)).casefold()
     name = _ACCENT.sub("", name).translate(_SPELLED_OUT).replace("_", " ")

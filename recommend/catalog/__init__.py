@@ -1,0 +1,1 @@
+"""The site's tracks, with their tags, lyrics, audio, features and plays."""

@@ -1,0 +1,31 @@
+"""Taking turns to change the catalog, and telling that it has changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from django.db import transaction
+from django.db.models import F
+
+from recommend.catalog.models import Catalog
+
+
+def catalog_state() -> Catalog:
+    return Catalog.objects.filter(pk=1).first() or Catalog(pk=1)
+
+
+def catalog_version() -> int:
+    """A number that grows whenever tracks, their moods or their plays change."""
+    state = catalog_state()
+    return state.revision + state.labelled + state.plays_revision
+
+
+@contextmanager
+def changing_catalog(counter: Literal["revision", "plays_revision"] = "revision") -> Iterator[None]:
+    """One transaction, behind any other writer's. A new `revision` has the moods worked out."""
+    with transaction.atomic():
+        row, step = Catalog.objects.filter(pk=1), {counter: F(counter) + 1}
+        if not row.update(**step):
+            Catalog.objects.get_or_create(pk=1)
+            row.update(**step)
+        yield

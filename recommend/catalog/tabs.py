@@ -1,0 +1,16 @@
+"""The tabs of the Music section."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, order=True)
+class MusicTab:
+    """A feature lists its own in `MUSIC_TABS`, in its `urls.py`.
+
+    Its pages lie under `music/`, and extend `catalog/frame.html`.
+    """
+
+    order: int
+    title: str
+    url_name: str
+    curators_only: bool = False

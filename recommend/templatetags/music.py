@@ -1,0 +1,22 @@
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+
+from moodcrowd.features import collect
+from recommend.catalog.access import is_curator
+
+register = template.Library()
+register.filter("is_curator", is_curator)
+
+
+@register.inclusion_tag("catalog/tabs.html")
+def music_tabs(request: HttpRequest) -> dict[str, Any]:
+    tabs = {
+        reverse(tab.url_name): tab.title
+        for tab in sorted(collect("urls", "MUSIC_TABS"))
+        if not tab.curators_only or is_curator(request.user)
+    }
+    current = max((url for url in tabs if request.path.startswith(url)), key=len, default="")
+    return {"tabs": tabs.items(), "current": current}
