@@ -55,6 +55,8 @@ def _read(file: BufferedIOBase, only: Iterable[str] | None, limit: int | None) -
     lines = enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), start=1)
     filled = ((n, line.removeprefix(codecs.BOM_UTF8)) for n, line in lines if not line.isspace())
     number, first = next(filled, (0, b""))
+    if b"\r" in first.strip():
+        raise InputError("is not lines of vectors: save it with LF or CRLF line ends.")
     binary = False
     if header := _HEADER.fullmatch(first):
         promised, dimensions = map(int, header.groups())

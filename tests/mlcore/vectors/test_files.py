@@ -105,6 +105,7 @@ def test_a_file_cut_anywhere_is_called_truncated(read, form):
     [
         (b"", "holds no vectors"),
         (b"text,label\nfine day,pos\n", "holds no vectors"),
+        (b"2 2\ra 1 2\rb 3 4\r", "LF or CRLF line ends"),
         (b"1 99999999\na 1\n", "holds no vectors"),
         (b"999999999999 2\na 1 2\n", "says 999,999,999,999 words, but it has 1"),
         (b"1 2\na 1 2\nb 3 4\n", "more than 1 words"),
