@@ -17,7 +17,7 @@ UNTESTED = 0.5
 # Residual correlations up to the first arise from fitting alone; real crowds reach the second.
 RESIDUAL_RANGE = 0.009, 0.025
 TELLING_VOTES = 4
-MAX_SAMPLE = 5_000
+MAX_KNOWN = 20_000
 
 
 def shared_error(evidence: Evidence, probabilities: Floats, confusion: Floats) -> float:
@@ -25,8 +25,7 @@ def shared_error(evidence: Evidence, probabilities: Floats, confusion: Floats) -
 
     A fitted model absorbs the clustering of up to three votes, so only deeper items can show it.
     """
-    rows = slice(None, None, len(evidence.items) // MAX_SAMPLE + 1)
-    votes, incidence = evidence.votes[rows], evidence.incidence[rows]
+    votes, incidence = evidence.votes, evidence.incidence
     deep = votes[votes >= TELLING_VOTES].sum()
     if not deep:
         return UNTESTED
@@ -36,7 +35,7 @@ def shared_error(evidence: Evidence, probabilities: Floats, confusion: Floats) -
     def over_pairs(by_vote: Floats) -> Floats:
         table = by_vote.reshape(-1, size)
         products = (incidence @ table) ** 2 - incidence @ table**2
-        return np.asarray(np.einsum("ik,ik->i", products, probabilities[rows]))
+        return np.asarray(np.einsum("ik,ik->i", products, probabilities))
 
     together = over_pairs(np.eye(size) - right)
     at_most = over_pairs(np.repeat(np.sqrt(right * (1 - right)), size, axis=1)).sum()
@@ -52,7 +51,7 @@ def calibrate(evidence: Evidence, scores: Floats, discount: float | None) -> Flo
     scale, discount = 1.0, UNTESTED if discount is None else discount
     rows = evidence.known_items[evidence.votes[evidence.known_items] > 0]
     if len(rows):
-        rows = rows[:: len(rows) // MAX_SAMPLE + 1]
+        rows = rows[:: len(rows) // MAX_KNOWN + 1]
         scale, discount = _corrected(scores[rows], votes[rows], evidence.known[rows], discount)
     return softmax(scores * (scale / votes**discount))
 

@@ -48,6 +48,12 @@ def test_confidence_is_not_discounted_for_a_crowd_that_errs_independently():
     assert calibration_error(graded(fit(votes), truth)) < 0.03
 
 
+def test_confidence_in_a_large_study_does_not_depend_on_the_order_of_rows():
+    votes, _ = simulate(MIXED, items=8000, votes=4)
+    first, second = (fit(rows).probabilities.sort_index() for rows in (votes, votes[::-1]))
+    assert np.allclose(first, second)
+
+
 @pytest.mark.parametrize("share", [0, 0.25])
 def test_an_audit_corrects_confidence_in_either_direction(share):
     votes, truth = simulate(MIXED, items=3000, votes=3)
