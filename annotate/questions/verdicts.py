@@ -42,7 +42,7 @@ def set_verdicts(ballots: Ballots, labels: Sequence[str]) -> Verdicts:
         dispute=fit.items["item"].map(set_disputes(ballots, set)).fillna(0),
         detail=fit.probabilities.round(3).to_dict("records"),
     )
-    return Verdicts(items, fit.annotators, fit)
+    return Verdicts(items, fit.annotators)
 
 
 def span_verdicts(ballots: Ballots, labels: Sequence[str]) -> Verdicts:
@@ -51,7 +51,7 @@ def span_verdicts(ballots: Ballots, labels: Sequence[str]) -> Verdicts:
     items = fit.items.assign(
         value=fit.items["spans"], dispute=fit.items["item"].map(disputes), detail=None
     )
-    return Verdicts(items, fit.annotators, fit)
+    return Verdicts(items, fit.annotators)
 
 
 def tag_verdicts(ballots: Ballots) -> Verdicts:
@@ -81,7 +81,7 @@ def number_verdicts(
         dispute=as_dispute(fit.items["item"].map(spread), bounds),
         detail=errors.to_dict("records"),
     )
-    return Verdicts(items, with_skill(fit.annotators), fit)
+    return Verdicts(items, with_skill(fit.annotators))
 
 
 def trace_verdicts(ballots: Ballots) -> Verdicts:
@@ -101,7 +101,7 @@ def trace_verdicts(ballots: Ballots) -> Verdicts:
         dispute=as_dispute(fit.items["item"].map(spread), PLANE),
         detail=[{"errors": rows} for rows in each_second(*(f"{d}_error" for d in DIMENSIONS))],
     )
-    return Verdicts(items, with_skill(fit.annotators), fit)
+    return Verdicts(items, with_skill(fit.annotators))
 
 
 def with_skill(raters: pd.DataFrame) -> pd.DataFrame:

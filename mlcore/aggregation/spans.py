@@ -25,11 +25,6 @@ class SpanFit:
     `tie` says that some piece is exactly in the balance, and left out."""
     annotators: pd.DataFrame
 
-    @property
-    def outlook(self) -> pd.DataFrame:
-        confidence = self.items.set_index("item")["confidence"].astype(float)
-        return pd.DataFrame({"confidence": confidence, "doubt": 1 - confidence, "known": False})
-
 
 def fit_spans(votes: pd.DataFrame, method: str = "auto", *, labels: Sequence[str]) -> SpanFit:
     """`votes` has `item, annotator, spans`, where each span is `[start, end, label]`."""
