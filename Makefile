@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 # PyPI's torch for Linux brings 3 GB of CUDA. Set this to nothing if you want that build.
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
-.PHONY: run install test lint migrations
+.PHONY: run install test lint migrations lock translations
 
 run: install
 	$(BIN)/moodcrowd serve $(ARGS)
@@ -32,3 +32,13 @@ lint: install
 migrations:
 	rm -f */migrations/0*.py
 	python manage.py makemigrations --no-header --skip-checks moodcrowd annotate recommend
+
+# The lock leaves torch's CUDA packages out: the build that is installed asks for its own.
+lock:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--fork-strategy fewest --no-annotate --no-header --quiet --output-file requirements.txt
+	sed -i -E '/^(nvidia-|cuda-|triton)/d' requirements.txt
+
+translations:
+	python manage.py makemessages --all --no-location --no-obsolete --no-wrap --ignore tests
+	python manage.py compilemessages --ignore .venv

@@ -53,6 +53,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
     # Tests use threads, which cannot share a database in memory.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("prepare_threshold", 2)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_URL: str = env.str("CELERY_BROKER_URL", "")
 MEDIA_ROOT = HOME / "files"

@@ -20,11 +20,13 @@ FIELDS = (
     "revision",
 )
 READ = f"SELECT {', '.join(FIELDS)} FROM annotate_member WHERE id = %s"
-# Until it has statistics on a new study, PostgreSQL would rather sort it than walk its index.
-READ_LOCKED = (
-    f"SELECT {', '.join(FIELDS)}, set_config('enable_sort', 'off', true) "
-    "FROM annotate_member WHERE id = %s FOR NO KEY UPDATE"
-)
+# A plan is kept, and one made while a table was small would scan or sort it when it is large.
+READ_LOCKED = f"""
+    SELECT {", ".join(FIELDS)},
+        set_config('enable_sort', 'off', true), set_config('enable_seqscan', 'off', true),
+        set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true)
+    FROM annotate_member WHERE id = %s FOR NO KEY UPDATE
+"""
 WRITE = f"UPDATE annotate_member SET {', '.join(f'{name} = %s' for name in FIELDS)} WHERE id = %s"
 state_of = attrgetter(*FIELDS)
 

@@ -18,6 +18,7 @@ from rest_framework.response import Response
 
 from annotate.people.models import Member, Role
 from annotate.studies.models import Study
+from moodcrowd.database import RowReader, fetch_one
 
 Roles = frozenset[Role]
 MANAGE: Roles = frozenset({Role.OWNER})
@@ -27,6 +28,13 @@ ANNOTATE = REVIEW | {Role.ANNOTATOR}
 ANY_ROLE = READ | ANNOTATE
 
 COOKIE_SECONDS = 365 * 24 * 3600
+
+# Every answer is authorised by this, and the ORM would take longer to build it than to store one.
+MEMBER, STUDY = RowReader(Member), RowReader(Study)
+BY_TOKEN = f"""
+    SELECT {MEMBER.columns}, {STUDY.columns} FROM annotate_member
+    JOIN annotate_study ON annotate_study.id = study_id WHERE token = %s
+"""
 
 
 def cookie_name(slug: str) -> str:
@@ -77,9 +85,11 @@ def memberships(request: HttpRequest | Request, slug: str) -> Iterator[Member]:
 
 
 def member_with_token(token: str) -> Member | None:
-    if not token.isalnum():
+    if not token.isalnum() or (row := fetch_one(BY_TOKEN, [token])) is None:
         return None
-    return next(iter(Member.objects.select_related("study").filter(token=token)), None)
+    member = MEMBER.read(row[: len(MEMBER.names)])
+    member.study = STUDY.read(row[len(MEMBER.names) :])
+    return member
 
 
 def member_with_account(user: User, slug: str) -> Member | None:

@@ -12,6 +12,10 @@ from annotate.studies.models import Study
 from moodcrowd.features import collect
 
 
+# A tab's `order` also says which group it is in.
+GROUPS = {0: "", 1: "Set up", 40: "Quality", 80: "Results", 190: "Manage"}
+
+
 @dataclass(frozen=True)
 class Tab:
     """A feature lists its own in `TABS`, in its `urls.py`. Pages below its address light it too."""
@@ -22,13 +26,17 @@ class Tab:
     roles: Roles = REVIEW
     shown: Callable[[Study], bool] = lambda study: True
 
+    @property
+    def group(self) -> str:
+        return GROUPS[max(start for start in GROUPS if start <= self.order)]
+
 
 def study_context(request: HttpRequest) -> dict[str, Any]:
     """Gives every page under `study_page` its `study`, `me` and `tabs`."""
     if (member := getattr(request, "member", None)) is None:
         return {}
     tabs = {
-        reverse(tab.url_name, args=[member.study.slug]): tab.title
+        reverse(tab.url_name, args=[member.study.slug]): tab
         for tab in sorted(collect("urls", "TABS"), key=lambda tab: tab.order)
         if member.role in tab.roles and tab.shown(member.study)
     }
