@@ -13,7 +13,7 @@ from annotate.queue.replies import shown_content
 from annotate.studies.access import REVIEW, StudyAPI
 from moodcrowd.web.rest import validated
 
-SAMPLE = Item(pk=0, text="This is a sample text. Your own appear here once you have added some.")
+SAMPLE = Item(pk=0, key="", audio="", text="This is a sample. Your own items will appear here.")
 
 
 @extend_schema(tags=["preview"])

@@ -11,7 +11,6 @@ from annotate.studies.access import REVIEW, Roles
 from annotate.studies.models import Study
 from moodcrowd.features import collect
 
-
 # A tab's `order` also says which group it is in.
 GROUPS = {0: "", 1: "Set up", 40: "Quality", 80: "Results", 190: "Manage"}
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import warnings
 
 import django
 
@@ -18,7 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     os.nice(NICENESS[options.queue])
-    os.environ.setdefault("C_FORCE_ROOT", "1")  # Its warning is about pickle, which is off.
+    # Celery's warning is about pickled messages, which this site does not accept.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
     django.setup()
     from moodcrowd.celery import app
 

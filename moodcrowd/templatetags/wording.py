@@ -22,5 +22,11 @@ def percent(share: object, digits: int = 0) -> str:
 
 
 @register.filter
+def chance(probability: float) -> str:
+    """An estimate is never rounded up to certainty."""
+    return "over 99%" if 0.99 < probability < 1 else percent(probability)
+
+
+@register.filter
 def score(value: object, digits: int = 2) -> str:
     return f"{value:.{digits}f}" if isinstance(value, int | float) else MISSING

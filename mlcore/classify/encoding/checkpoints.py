@@ -8,7 +8,7 @@ from pathlib import Path
 from mlcore.errors import InputError
 
 ENGLISH_WORDS = frozenset(
-    "the and of to is it this that was with for you not my are have but i".split()  # noqa: SIM905
+    "the and of to is it this that was with for you not my are have but i".split()
 )
 
 

@@ -9,7 +9,7 @@ from mlcore.classify.tasks import Array
 from mlcore.vectors.corpus import Corpus, as_corpus
 
 HTML_TAG = regex.compile(r"</?[a-zA-Z][^<>]{0,200}>")
-STOP_WORDS = frozenset("the these those this of at that a for an as by".split())  # noqa: SIM905
+STOP_WORDS = frozenset("the these those this of at that a for an as by".split())
 SHORTEST, LONGEST = 28, 1000
 LAST_MAP = 15
 

@@ -14,7 +14,7 @@ CUES = {
     "pos": ["great", "lovely", "superb", "wonderful", "excellent"],
     "neg": ["awful", "terrible", "horrible", "disgusting", "dreadful"],
 }
-FILLER = "the soup room staff was we had a table today and it our street door menu".split()  # noqa: SIM905
+FILLER = "the soup room staff was we had a table today and it our street door menu".split()
 
 
 @dataclass
