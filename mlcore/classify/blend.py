@@ -36,7 +36,7 @@ def fit_blend(scores: Sequence[Array], used: Sequence[bool], examples: Examples)
     # Copies of a text are held out together, and are no more evidence than one.
     text = pd.factorize(examples.texts[rows])[0]
     evidence = 1 / np.bincount(text)[text]
-    prior = np.concatenate([np.full(len(stack), -np.log(len(stack))), _usual_bias(examples)])
+    prior = np.concatenate([np.full(len(stack), -np.log(len(stack))), usual_bias(examples)])
 
     def objective(values: Array) -> tuple[float, Array]:
         weights, bias = np.exp(values[: len(stack)]), values[len(stack) :]
@@ -52,7 +52,7 @@ def fit_blend(scores: Sequence[Array], used: Sequence[bool], examples: Examples)
     return Blend(weights.tolist(), best[len(stack) :].tolist())
 
 
-def _usual_bias(examples: Examples) -> Array:
+def usual_bias(examples: Examples) -> Array:
     share = (examples.targets.sum(axis=0) + 0.5) / (len(examples) + 1)
     if examples.task is CHOICE:
         return np.asarray(np.log(share))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import unicodedata
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+import regex
 from tokenizers import Tokenizer
 
 from mlcore.classify.encoding.cache import cache_folder, cached, text_key
@@ -23,6 +25,7 @@ MAX_CHARACTERS = 2000
 # Three upper layers together tell feeling better than the last, which is trained for search.
 DEPTHS = (7 / 12, 9 / 12, 11 / 12)
 WORTH_CACHING = 64
+EMOJI = regex.compile(r"(?=(\p{Extended_Pictographic}))\X(?:(?=\1)\X)*")
 
 
 def thread_count() -> int:
@@ -44,6 +47,11 @@ class Encoder:
         return tokenizer
 
     @cached_property
+    def knows_emoji(self) -> bool:
+        """English vocabularies have none, and are given each emoji's name instead."""
+        return self.tokenizer.token_to_id("😂") is not None
+
+    @cached_property
     def session(self) -> Any:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
@@ -54,6 +62,8 @@ class Encoder:
     def tokens(self, text: str) -> list[int]:
         if len(text) > MAX_CHARACTERS:
             text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
+        if not self.knows_emoji:
+            text = EMOJI.sub(lambda found: f" {unicodedata.name(found[1], '').lower()} ", text)
         text = (self.prefix + text).encode(errors="replace").decode()
         tokens: list[int] = self.tokenizer.encode(text).ids or [0]
         del tokens[FIRST_TOKENS:-LAST_TOKENS]

@@ -1,25 +1,27 @@
-"""Ridge regression on a frozen sentence encoder, with its penalty chosen by cross-validation."""
+"""Logistic regression, or for numbers ridge regression, on a frozen sentence encoder."""
 
 import logging
 from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import solve
+from scipy.optimize import minimize
 
+from mlcore.classify.blend import usual_bias
 from mlcore.classify.encoding.cache import text_key
 from mlcore.classify.encoding.checkpoints import checkpoint_for
 from mlcore.classify.encoding.encoder import Encoder, pretrained
 from mlcore.classify.examples import Examples
 from mlcore.classify.fitting import Fitted, Settings
 from mlcore.classify.parts.encoder import FrozenEncoder
-from mlcore.classify.tasks import Array
+from mlcore.classify.tasks import REGRESSION, Array
 
 logger = logging.getLogger(__name__)
 
 # Work is bounded in tokens and not in seconds, so that the same input gives the same model.
 TOKENS = {"fast": 220_000, "best": 600_000}
-PENALTIES = (0.3, 1, 3, 10)
+# For vectors of about unit length. Squared error curves more sharply than log loss.
+PENALTY, REGRESSION_PENALTY = 0.3, 3
 
 
 def fit(examples: Examples, settings: Settings) -> list[Fitted]:
@@ -31,11 +33,14 @@ def fit(examples: Examples, settings: Settings) -> list[Fitted]:
     vectors = encoder.encode(chosen.texts.tolist(), settings.progress)
 
     mean, spread = vectors.mean(axis=0), (vectors.std(axis=0) + 1e-3) * vectors.shape[1] ** 0.5
-    weights, scores = _ridge((vectors - mean) / spread, chosen)
-    weights /= spread[:, None]
+    vectors = np.column_stack([(vectors - mean) / spread, np.ones(len(vectors), "f")])
     held_out = np.full(examples.targets.shape, np.nan)
-    held_out[rows] = scores
-    part = FrozenEncoder(asdict(checkpoint), weights, -mean @ weights)
+    for fold in np.unique(chosen.folds):
+        held = chosen.folds == fold
+        held_out[rows[held]] = vectors[held] @ _learn(vectors[~held], chosen.take(~held))
+    solution = _learn(vectors, chosen)
+    weights = solution[:-1] / spread[:, None]
+    part = FrozenEncoder(asdict(checkpoint), weights, solution[-1] - mean @ weights)
     return [Fitted(f"frozen {checkpoint.name}", part, held_out)]
 
 
@@ -53,20 +58,20 @@ def affordable(examples: Examples, encoder: Encoder, tokens: int) -> Array:
     return np.sort(order)
 
 
-def _ridge(vectors: Array, examples: Examples) -> tuple[Array, Array]:
-    """The weights and the held-out scores at the best penalty."""
-    # With few texts, their own span is a much smaller space to solve in.
-    basis = np.linalg.qr(vectors.T)[0] if len(vectors) < vectors.shape[1] / 2 else None
-    vectors = vectors if basis is None else vectors @ basis
-    aims, gram = examples.aims, vectors.T @ vectors
-    moments, identity = vectors.T @ aims, np.eye(len(gram), dtype=np.float32)
-    scores = np.zeros((len(PENALTIES), *aims.shape))
-    for fold in np.unique(examples.folds):
-        held = examples.folds == fold
-        part = vectors[held]
-        rest, rest_moments = gram - part.T @ part, moments - part.T @ aims[held]
-        for at, penalty in zip(scores, PENALTIES, strict=True):
-            at[held] = part @ solve(rest + penalty * identity, rest_moments, assume_a="pos")
-    best = ((scores - aims) ** 2).sum(axis=(1, 2)).argmin()
-    weights = solve(gram + PENALTIES[best] * identity, moments, assume_a="pos")
-    return weights if basis is None else basis @ weights, scores[best]
+def _learn(vectors: Array, examples: Examples) -> Array:
+    """Feature x label weights. The labels' frequencies are left for the blend to add."""
+    task, targets, offset = examples.task, examples.targets, usual_bias(examples)
+    penalty = REGRESSION_PENALTY if task is REGRESSION else PENALTY
+    shape = (vectors.shape[1], len(offset))
+    # The constant's column is far longer than the others. Evening that out saves many steps.
+    pace = np.append(np.ones(shape[0] - 1), 0.1)[:, None]
+
+    def objective(values: Array) -> tuple[float, Array]:
+        weights = values.reshape(shape) * pace
+        scores = vectors @ weights.astype("f") + offset
+        gradient = vectors.T @ (task.link(scores) - targets).astype("f") + penalty * weights
+        loss = task.loss(scores, targets).sum() + penalty * (weights**2).sum() / 2
+        return loss, (gradient * pace).ravel()
+
+    best = minimize(objective, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", tol=1e-4).x
+    return np.asarray(best.reshape(shape) * pace, dtype=np.float32)

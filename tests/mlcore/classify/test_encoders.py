@@ -129,3 +129,8 @@ def test_other_languages_get_the_multilingual_encoder(monkeypatch, text, english
     monkeypatch.delenv("MOODCROWD_ENCODER")
     expected = checkpoints.ENGLISH if english else checkpoints.MULTILINGUAL
     assert checkpoints.checkpoint_for([text]) == expected
+
+
+def test_emoji_that_the_encoder_lacks_is_read_once_by_its_name(tiny_bert):
+    encoder = pretrained(checkpoints.Checkpoint(str(tiny_bert)))
+    assert encoder.tokens("our🚪🚪🚪") == encoder.tokens("our door")
