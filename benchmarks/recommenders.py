@@ -61,7 +61,7 @@ def implicit_default(split: Split) -> float:
 
 
 def quality() -> None:
-    for path in (LASTFM, AMAZON):
+    for path in (AMAZON, LASTFM):
         with timed() as timing:
             split = public_split(path)
             recommender = train(split.train)

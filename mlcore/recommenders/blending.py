@@ -1,4 +1,4 @@
-"""The weights of a hybrid's parts, by coordinate ascent on validation nDCG.
+"""The weights of a hybrid's parts, by the cross-entropy method on validation nDCG.
 
 Every part scores one pool of items a case, so trying some weights is only a sum and a sort.
 """
@@ -16,9 +16,10 @@ from mlcore.recommenders.scoring.query import Query, Scorer
 from mlcore.recommenders.scoring.rows import Indices, Mask, Values
 from mlcore.recommenders.tuning import DEPTH, Tuner
 
-PICKS_PER_PART = 40
-WEIGHTS = (0, 0.05, 0.1, 0.2, 0.35, 0.6, 1, 1.6)
-ROUNDS = 2
+PICKS_PER_PART = 30
+ROUNDS, DRAWS, BEST_DRAWS = 3, 40, 8
+# A part that weighs less than this beside the heaviest is not worth its time in serving.
+LIGHTEST = 0.12
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,16 @@ def pool(scorers: Sequence[Scorer], query: Query) -> tuple[Indices, list[Values]
 
 
 def best_weights(tuner: Tuner, parts: Sequence[Recipe]) -> list[float]:
-    """Start from the best part alone, so that the blend is never the worse on validation data."""
-    pools = Pools.gather(tuner, parts)
-    weights = max(np.eye(len(parts), dtype=np.float32), key=pools.gain)
-    leader, best = weights.argmax(), pools.gain(weights)
-    for _ in range(ROUNDS):
-        for part in np.roll(np.arange(len(parts)), -leader - 1):
-            for weight in WEIGHTS:
-                tried = np.where(np.arange(len(parts)) == part, weight, weights).astype("f4")
-                if tried.any() and (gain := pools.gain(tried)) > best:
-                    weights, best = tried, gain
-    return [round(float(weight), 2) for weight in weights]
+    """Draw weights, and draw again around the mean of the best draws.
+
+    That mean stays near equal weights wherever validation cannot tell parts apart, whereas the
+    single best draw would fit its noise. A part that beats the blend on its own takes its place.
+    """
+    pools, generator = Pools.gather(tuner, parts), np.random.default_rng(tuner.seed)
+    weights: Values = np.full(len(parts), 1 / len(parts))
+    for focus in range(1, ROUNDS + 1):
+        draws = generator.dirichlet(weights * len(parts) * focus + 1e-3, DRAWS).astype(np.float32)
+        weights = np.mean(sorted(draws, key=pools.gain)[-BEST_DRAWS:], axis=0)
+    weights = np.where(weights < LIGHTEST * weights.max(), 0, weights / weights.max())
+    best = max([weights, *np.eye(len(parts), dtype=np.float32)], key=pools.gain)
+    return [round(float(weight), 2) for weight in best]

@@ -22,7 +22,7 @@ class Cause:
     | `common` | a feature that the result has in common with such items |
     | `feature` | a feature that the person asked for |
     | `aspect` | an aspect that they write about, and that reviews of the result praise |
-    | `word` | a word of their reviews that is typical of the result's |
+    | `word` | a word of their reviews that the result's reviews or fans use too |
     | `context` | the situation |
     | `popularity` | empty |
     """
@@ -47,7 +47,7 @@ class Recommendation:
             "{}": self.named("feature", "common"),
             "praised for {}, which you write about": self.named("aspect"),
             "close to {}, which you liked": [title(item) for item in self.named("item")],
-            "reviewed for {}, as in your own reviews": self.named("word"),
+            "chosen by people who write about {}, as you do": self.named("word"),
             "often chosen in this situation ({})": self.named("context"),
             "popular with others": self.named("popularity"),
         }

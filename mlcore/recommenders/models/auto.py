@@ -11,6 +11,7 @@ PARTS = (
     "user-knn",
     "mf",
     "review-words",
+    "writer-knn",
     "aspects",
     "contextual",
     "popularity",

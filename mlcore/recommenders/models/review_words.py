@@ -15,6 +15,6 @@ def fit(feedback: Feedback, *, seed: int, popularity: float, history_weight: flo
 MODEL = Model(
     "Items that others describe in the words that you use",
     fit,
-    {"history_weight": (0.3, 0.1), "popularity": (0.5, 0.25)},
+    {"history_weight": (0.3, 0.1), "popularity": (0.25, 0.5)},
     needs="reviews",
 )

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from mlcore.recommenders.feedback import Feedback
 from mlcore.recommenders.recipes import Model
-from mlcore.recommenders.scoring.collaborative import UserGraph
+from mlcore.recommenders.scoring.collaborative import ItemGraph, UserGraph
 from mlcore.recommenders.scoring.rows import SparseRows
 
 # These bound the time that a request takes, however large a hit or a collection grows.
@@ -16,7 +16,7 @@ def fit(feedback: Feedback, *, seed: int, neighbours: int) -> UserGraph:
     norms = np.sqrt(np.ravel(feedback.likes.power(2).sum(axis=1))) + 1e-12
     fans = SparseRows.from_scipy((sparse.diags(1 / norms) @ feedback.likes).T.tocsr())
     likes = SparseRows.from_scipy(feedback.likes)
-    return UserGraph(fans.strongest(MOST_FANS), likes.strongest(MOST_LIKES), neighbours)
+    return UserGraph(ItemGraph(fans.strongest(MOST_FANS)), likes.strongest(MOST_LIKES), neighbours)
 
 
-MODEL = Model("Items liked by people with your taste", fit, {"neighbours": (80, 30, 250)})
+MODEL = Model("Items liked by people with your taste", fit, {"neighbours": (150, 50, 400)})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.recommenders.scoring.query import Query, Shares
+from mlcore.recommenders.scoring.query import Query, Scorer, Shares
 from mlcore.recommenders.scoring.rows import Indices, SparseRows, Values, largest
 
 
@@ -36,24 +36,33 @@ class ItemGraph:
 
 @dataclass(frozen=True)
 class UserGraph:
-    """The nameless users whose likes overlap most with the history add their likes."""
+    """The nameless users that `nearness` scores highest add their likes.
 
-    fans: SparseRows
+    Each counts by how much nearer they are than the first user left out, so the edge is soft.
+    """
+
+    nearness: Scorer
     likes: SparseRows
     neighbours: int
 
     def scores(self, query: Query) -> Values:
-        return self.likes.combine(*self._nearest(query))
+        users, kept = self._nearest(query)
+        return self.likes.combine(users, query.scores(self.nearness)[users] * kept)
 
     def shares(self, query: Query, items: Indices) -> list[Shares]:
-        users, _ = self._nearest(query)
-        closeness = self.fans.block(query.items, users) @ self.likes.block(users, items)
-        return [query.item_shares(closeness)]
+        users, kept = self._nearest(query)
+        votes = kept[:, None] * self.likes.block(users, items)
+        shares = self.nearness.shares(query, users)
+        return [share._replace(amounts=share.amounts @ votes) for share in shares]
 
     def _nearest(self, query: Query) -> tuple[Indices, Values]:
-        overlap = self.fans.combine(query.items, query.strengths)
-        users = largest(np.abs(overlap), self.neighbours)
-        return users, overlap[users]
+        """The neighbours, and the share of their nearness that counts."""
+        sizes = np.abs(query.scores(self.nearness))
+        users = largest(sizes, self.neighbours + 1)
+        # Just under, or a crowd of equally near users would all count for nothing.
+        edge = 0.99 * sizes[users[-1]] if len(users) > self.neighbours else 0
+        users = users[sizes[users] > 0]
+        return users, np.asarray(1 - edge / sizes[users])
 
 
 @dataclass(frozen=True)

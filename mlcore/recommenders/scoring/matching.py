@@ -10,8 +10,7 @@ import numpy as np
 from mlcore.recommenders.scoring.query import Query, Shares, Space
 from mlcore.recommenders.scoring.rows import Indices, SparseRows, Values, largest
 
-ITEM_TRAITS = 150
-PROFILE_TRAITS = 150
+ITEM_TRAITS, PROFILE_TRAITS = 1000, 300
 # Weak traits are left out of a profile once its traits touch this many cells, to bound the time.
 PROFILE_CELLS = 250_000
 
@@ -34,6 +33,7 @@ class Match:
     """The dot product of TF-IDF vectors of traits: features, review words or praised aspects.
 
     A person's profile is their stated interests plus `history_weight` times their items' vectors.
+    With a weight of 0 the history is not read, and the rows may be anything, such as users.
     """
 
     space: Space
@@ -78,8 +78,10 @@ class Match:
         traits, stated, shown = self._profile(query)
         names = [self.traits[trait] for trait in traits.tolist()]
         held = self.by_item.block(items, traits).T
-        closeness = self.history_weight * self.by_item.block(query.items, traits) @ held
-        shares = [query.item_shares(closeness), Shares(self.space, names, stated[:, None] * held)]
+        shares = [Shares(self.space, names, stated[:, None] * held)]
+        if self.history_weight:
+            closeness = self.history_weight * self.by_item.block(query.items, traits) @ held
+            shares.append(query.item_shares(closeness))
         if self.space == "feature":
             common = np.maximum(shown, 0)[:, None] * np.maximum(held, 0)
             shares.append(Shares("common", names, common))
@@ -94,7 +96,8 @@ class Match:
             weights = dampened(np.array([interests[trait] for trait in known]))
             weights *= self.rarity[places]
             stated[places] = weights / (np.linalg.norm(weights) + 1e-12)
-        shown = self.by_item.combine(query.items, query.strengths * self.history_weight)
+        read = slice(None if self.history_weight else 0)
+        shown = self.by_item.combine(query.items[read], query.strengths[read] * self.history_weight)
         sizes = np.abs(stated + shown)
         traits: Indices = np.flatnonzero(sizes > 0)
         traits = traits[largest(sizes[traits], PROFILE_TRAITS)]

@@ -44,14 +44,14 @@ def test_recommends_each_unseen_item_once_best_first(recommender):
 
 
 def test_a_fresh_history_gets_its_own_genre(name, recommender):
-    found = items(recommender.recommend(History(likes=JAZZ), top=5))
+    found = items(recommender.recommend(History(likes=JAZZ, reviews=["Fine solos"]), top=5))
     assert all(item.startswith("jazz") for item in found) == (name != "popularity")
 
 
 def test_skips_push_their_kind_down(name, recommender):
     candidates = [f"folk{song}" for song in range(16)] + JAZZ
     found = recommender.recommend(History(skips=["folk0", "folk1", "folk2"]), 4, candidates)
-    assert (set(items(found)) == set(JAZZ)) == (name != "popularity")
+    assert (set(items(found)) == set(JAZZ)) == (name not in ("popularity", "writer-knn"))
 
 
 def test_someone_new_gets_the_most_liked_item_first(recommender, tables):
