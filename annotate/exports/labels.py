@@ -1,10 +1,11 @@
 """A row for each item, with what the crowd decided."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from annotate.exports.labelled import LabelledItem, exported_items, labelled_items
 from annotate.exports.sheet import Sheet, free_names, value_type
+from annotate.questions.question import Question
 from annotate.studies.models import Study
 
 NO_ITEMS = "The study has no items yet, other than practice or withdrawn ones."
@@ -14,56 +15,59 @@ class Columns(NamedTuple):
     """Some of the table's columns, and an item's cells in them."""
 
     types: dict[str, type]
-    cells: Callable[[LabelledItem], Any]
+    cells: Callable[[LabelledItem], Iterable[Any]]
 
 
-def labels_sheet(study: Study) -> Sheet:
-    types, cells = label_columns(study)
+def labels_sheet(study: Study, *added: Columns) -> Sheet:
+    table = LabelsTable(study, *added)
     why_empty = "" if exported_items(study).exists() else NO_ITEMS
-    return Sheet(types, map(cells, labelled_items(study)), why_empty)
+    return Sheet(table.types, map(table.row, labelled_items(study)), why_empty)
 
 
-def label_columns(study: Study, *added: Columns) -> Columns:
-    """The labels table. `added` columns stand after the main question's."""
-    main = study.questionnaire.main
-    types = {"item": str, "text": str, "label": value_type(main)}
-    types |= {"confidence": float, "tie": bool, "votes": int}
-    groups = [(columns, "other_") for columns in added]
-    groups += [(further_questions(study), "question_"), (truth_column(study), "")]
-    groups += [(own_columns(study), "item_")]
-    for columns, prefix in groups:
-        names = free_names(columns.types, types, prefix or "item_")
-        types |= zip(names, columns.types.values(), strict=True)
-    parts = [columns.cells for columns, _ in groups if columns.types]
+class LabelsTable:
+    """The main question, any `added` columns, further questions, and the item's own columns."""
 
-    def cells(item: LabelledItem) -> list[Any]:
+    def __init__(self, study: Study, *added: Columns, with_own: bool = True) -> None:
+        main, *further = [q for q in study.questionnaire if q.has_consensus] or [None]
+        self.types = {"item": str, "text": str, "label": value_type(main)}
+        self.types |= {"confidence": float, "tie": bool, "votes": int}
+        self.parts: list[Callable[[LabelledItem], Iterable[Any]]] = []
+        self.value_columns = {"label": main.name} if main else {}
+        """The columns that hold a question's values, and that question's name."""
+        for columns in added:
+            self.add(columns, "other_")
+        for number, question in enumerate(filter(None, further)):
+            column = self.add(verdict_columns(question, number), "question_")[0]
+            self.value_columns[column] = question.name
+        if with_own and main and exported_items(study).filter(truth__isnull=False).exists():
+            self.value_columns[self.add(truth_column(main), "item_")[0]] = main.name
+        names = study.columns if with_own else []
+        own = Columns(dict.fromkeys(names, str), lambda item: map(item.extra.get, names))
+        self.own_columns = dict(zip(self.add(own, "item_"), names, strict=True))
+
+    def add(self, columns: Columns, prefix: str) -> list[str]:
+        """Returns their names in this table: those that clash get the `prefix`."""
+        names = free_names(columns.types, self.types, prefix)
+        self.types |= zip(names, columns.types.values(), strict=True)
+        if names:
+            self.parts.append(columns.cells)
+        return names
+
+    def row(self, item: LabelledItem) -> list[Any]:
         row = [item.key, item.text, *item.verdict[:4]]
-        for part in parts:
+        for part in self.parts:
             row += part(item)
         return row
 
-    return Columns(types, cells)
+
+def verdict_columns(question: Question, number: int) -> Columns:
+    name = question.name
+    types = {name: value_type(question), f"{name}_confidence": float, f"{name}_tie": bool}
+    return Columns(types, lambda item: item.further[number][:3])
 
 
-def further_questions(study: Study) -> Columns:
-    types: dict[str, type] = {}
-    for question in [question for question in study.questionnaire if question.has_consensus][1:]:
-        names = [question.name, f"{question.name}_confidence", f"{question.name}_tie"]
-        kinds = (value_type(question), float, bool)
-        types |= zip(free_names(names, types, "question_"), kinds, strict=True)
-    return Columns(types, lambda item: [cell for verdict in item.further for cell in verdict[:3]])
-
-
-def truth_column(study: Study) -> Columns:
-    main = study.questionnaire.main
-    if main is None or not exported_items(study).filter(truth__isnull=False).exists():
-        return Columns({}, lambda item: [])
+def truth_column(main: Question) -> Columns:
     return Columns(
         {"truth": value_type(main)},
         lambda item: [main.current(item.truth[main.name]) if main.name in item.truth else None],
     )
-
-
-def own_columns(study: Study) -> Columns:
-    names = study.columns
-    return Columns(dict.fromkeys(names, str), lambda item: map(item.extra.get, names))

@@ -14,9 +14,13 @@ from moodcrowd.database import stream_rows
 
 
 def votes_sheet(study: Study) -> Sheet:
+    columns = vote_columns(study)
+    return Sheet(columns, vote_rows(study, list(columns)[2:]), why_no_votes(study))
+
+
+def vote_columns(study: Study) -> dict[str, type]:
     questions = {question.name: value_type(question) for question in study.questionnaire}
-    columns = {"item": str, "annotator": str} | questions
-    return Sheet(columns, vote_rows(study, list(questions)), why_no_votes(study))
+    return {"item": str, "annotator": str} | questions
 
 
 def why_no_votes(study: Study) -> str:

@@ -7,11 +7,9 @@ from annotate.questions.question import Question
 from mlcore.errors import InputError
 from mlcore.tables import Upload, label_key
 
-READER_KINDS = {"multi-choice": "multiple-choice", "tags": "multiple-choice"}
-
 
 def reader_kinds(questions: Iterable[Question]) -> dict[str, str | None]:
-    return {q.name: READER_KINDS.get(q.kind, q.kind) for q in questions}
+    return {question.name: question.kind for question in questions}
 
 
 def labels_used(upload: Upload, question: Question, *, is_main: bool) -> list[str]:

@@ -19,9 +19,8 @@ from mlcore.tables.work import (
     question_name,
     with_ids,
 )
+from mlcore.writers.marks import NOTHING, OUR_ANNOTATOR, OUR_ITEM
 
-OUR_ID = "moodcrowd_item"
-"""Label Studio renumbers tasks, so our export carries each item's id in this field of `data`."""
 KINDS = {"choices": None, "taxonomy": None, "rating": "scale", "number": "scale", "text": "text"}
 
 
@@ -38,7 +37,7 @@ def read(table: Table, request: Request) -> Work:
         if not isinstance(data, dict):
             raise table.error(line, "the task has no `data` object")
     inputs = frame_of(shown, frame.index)
-    ids = inputs.pop(OUR_ID) if OUR_ID in inputs else frame.get("id")
+    ids = inputs.pop(OUR_ITEM) if OUR_ITEM in inputs else frame.get("id")
     if ids is None:
         ids = numbered_repeats(content_ids(inputs.get("text", frame["data"])))
     for name in ("annotations", "completions"):
@@ -82,7 +81,9 @@ class _Annotations:
             "seconds": annotation.get("lead_time"),
         }
         for result in annotation.get("result") or []:
-            self._add_result(vote, result, data)
+            vote["annotator"] = (result.get("meta") or {}).get(OUR_ANNOTATOR, vote["annotator"])
+            if result.get("from_name") != NOTHING:
+                self._add_result(vote, result, data)
         self.votes.append(vote)
         self.lines.append(line)
         self.cancelled.append(bool(annotation.get("was_cancelled") or annotation.get("skipped")))

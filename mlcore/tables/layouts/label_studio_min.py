@@ -4,7 +4,6 @@ from typing import Any
 
 from mlcore.tables.answer_columns import find_answers, varying
 from mlcore.tables.cells import parse_json
-from mlcore.tables.layouts.label_studio import OUR_ID
 from mlcore.tables.offsets import matching
 from mlcore.tables.roles import ColumnError
 from mlcore.tables.table import Table
@@ -18,6 +17,7 @@ from mlcore.tables.work import (
     question_name,
     with_ids,
 )
+from mlcore.writers.marks import OUR_ITEM
 
 OWN = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 
@@ -30,8 +30,8 @@ def claims(table: Table, request: Request) -> bool:
 
 def read(table: Table, request: Request) -> Work:
     frame, names = table.frame, table.names
-    ids = frame[OUR_ID if OUR_ID in frame else "id"]
-    spare = [name for name in names if name not in (*OWN, OUR_ID)]
+    ids = frame[OUR_ITEM if OUR_ITEM in frame else "id"]
+    spare = [name for name in names if name not in (*OWN, OUR_ITEM)]
     likely = varying(frame, ids, spare)
     likely += [name for name in spare if frame[name].str.match(r'\[?\{"').any()]
     # JSON-MIN writes the task's data, then `id`, then the answers. CSV sorts its columns.

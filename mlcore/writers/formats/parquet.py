@@ -1,4 +1,7 @@
-"""Parquet, a row group at a time. Lists and objects are JSON text, as in CSV."""
+"""Parquet, a row group at a time.
+
+Lists and objects are JSON text, as in CSV, unless their column is given an Arrow type.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,6 +17,10 @@ TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 ROW_GROUP_BYTES = 8 << 20
 
 
+def _arrow_type(kind: Any) -> pa.DataType:
+    return kind if isinstance(kind, pa.DataType) else TYPES.get(kind, pa.string())
+
+
 def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
     if kind == pa.string():
         return pa.array([None if is_missing(value) else as_cell(value) for value in values], kind)
@@ -21,7 +28,7 @@ def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
 
 
 def write(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
-    schema = pa.schema({name: TYPES.get(kind, pa.string()) for name, kind in columns.items()})
+    schema = pa.schema({name: _arrow_type(kind) for name, kind in columns.items()})
     sink = Sink()
     with ParquetWriter(sink, schema, compression="zstd") as writer:
         group, size = [], 0

@@ -1,0 +1,77 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.jobs.api import ACCEPTED, accepted
+from annotate.snapshots.actions import delete_snapshot, request_snapshot
+from annotate.snapshots.downloads import files_of
+from annotate.snapshots.frozen import Frozen
+from annotate.snapshots.models import CHOICES, Snapshot
+from annotate.studies.access import READ, StudyAPI, StudyListAPI
+from mlcore.errors import InputError
+from moodcrowd.web.downloads import TABLE_REPLY, download
+from moodcrowd.web.rest import validated
+
+
+class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):
+    files = serializers.SerializerMethodField(help_text="Each is at `snapshots/NAME/FILE`.")
+
+    class Meta:
+        model = Snapshot
+        read_only_fields = ["content_hash", "created_at", "manifest"]
+        fields = [*CHOICES, *read_only_fields, "files"]
+
+    def get_files(self, snapshot: Snapshot) -> list[str]:
+        return list(files_of(Frozen(snapshot)))
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for name in self.initial_data.keys() - set(CHOICES):
+            raise InputError("A snapshot has no such setting.", field=name)
+        return attrs
+
+
+@extend_schema(tags=["export"])
+class Snapshots(StudyListAPI):
+    queryset = Snapshot.objects.none()
+    serializer_class = SnapshotSerializer
+    read_roles = READ
+
+    def get_queryset(self) -> QuerySet[Snapshot]:
+        return self.study.snapshots.order_by("-pk")
+
+    @extend_schema(responses=ACCEPTED)
+    def post(self, request: Request, slug: str) -> Response:
+        """Freeze the study's items, votes and labels as they are now."""
+        choices = validated(SnapshotSerializer, request)
+        return accepted(request_snapshot(self.study, self.member.user, **choices))
+
+
+@extend_schema(tags=["export"])
+class OneSnapshot(StudyAPI):
+    serializer_class = SnapshotSerializer
+    read_roles = READ
+
+    def get(self, request: Request, slug: str, name: str) -> Response:
+        return Response(SnapshotSerializer(get_object_or_404(self.study.snapshots, name=name)).data)
+
+    def delete(self, request: Request, slug: str, name: str) -> Response:
+        delete_snapshot(get_object_or_404(self.study.snapshots, name=name))
+        return Response(status=204)
+
+
+class SnapshotFile(StudyAPI):
+    read_roles = READ
+
+    @extend_schema(tags=["export"], operation_id="studies_snapshots_file", responses=TABLE_REPLY)
+    def get(self, request: Request, slug: str, name: str, file: str) -> StreamingHttpResponse:
+        """One of the snapshot's `files`, such as `train.csv` or `hugging-face.zip`."""
+        snapshot = get_object_or_404(self.study.snapshots, name=name)
+        if (found := files_of(Frozen(snapshot)).get(file)) is None:
+            raise Http404
+        return download(f"{slug}-{name}-{file}", found.content_type, found.write())

@@ -1,0 +1,1 @@
+"""What a snapshot can be downloaded as: one module a format, each offering `FORMAT`."""

@@ -1,0 +1,93 @@
+"""A folder that `datasets.load_dataset` reads, with a data sheet and Croissant metadata."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Any
+
+from annotate.exports.files import stored_chunks
+from annotate.snapshots.croissant import croissant
+from annotate.snapshots.datasheet import data_sheet
+from annotate.snapshots.downloads import File, Format
+from annotate.snapshots.frozen import Frozen
+from mlcore.writers import WRITERS
+from mlcore.writers.archive import zipped
+from moodcrowd.database import json_text
+
+HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
+
+
+def tables(frozen: Frozen) -> dict[str, str]:
+    """The path of each table that has rows: `datasets` refuses an empty one."""
+    paths = {split: f"data/{HUB_SPLITS[split]}.parquet" for split in frozen.splits}
+    return paths | ({"votes": "votes/votes.parquet"} if frozen.manifest["votes"] else {})
+
+
+def parquet(frozen: Frozen, table: str) -> Iterator[bytes]:
+    """Lists are real lists here, not JSON text, so that `datasets` gives them as such."""
+    import pyarrow as pa
+
+    span = pa.struct({"start": pa.int64(), "end": pa.int64(), "label": pa.string()})
+    entries = {"multiple-choice": pa.string(), "tags": pa.string(), "point": pa.float64()}
+    entries |= {"keywords": pa.list_(pa.int64()), "trace": pa.list_(pa.float64()), "spans": span}
+    kinds = frozen.kinds(table)
+    lists = {name: pa.list_(entries[kind]) for name, kind in kinds.items() if kind in entries}
+    columns = frozen.columns(table) | lists
+
+    def row(record: dict[str, Any]) -> list[Any]:
+        for name in lists:
+            if kinds[name] == "spans" and record[name]:
+                record[name] = list(map(tuple, record[name]))
+        return [record[name] for name in columns]
+
+    return WRITERS["parquet"].write(columns, map(row, frozen.records(table)))
+
+
+def readme(frozen: Frozen) -> str:
+    paths = tables(frozen)
+    splits = [{"split": HUB_SPLITS[split], "path": paths[split]} for split in frozen.splits]
+    configs = [{"config_name": "default", "data_files": splits, "default": True}]
+    if "votes" in paths:
+        votes = [{"split": "train", "path": paths["votes"]}]
+        configs.append({"config_name": "votes", "data_files": votes})
+    title = "".join(filter(str.isprintable, frozen.manifest["title"]))
+    header: dict[str, Any] = {"pretty_name": title, "configs": configs}
+    header["license"] = frozen.snapshot.licence
+    # JSON is YAML too, and needs no second set of quoting rules.
+    lines = [f"{name}: {json_text(value)}" for name, value in header.items()]
+    return "\n".join(["---", *lines, "---", "", data_sheet(frozen)])
+
+
+def entries(frozen: Frozen) -> Iterator[tuple[str, Iterable[bytes]]]:
+    digests = {table: sha256() for table in tables(frozen)}
+
+    def hashed(table: str) -> Iterator[bytes]:
+        for chunk in parquet(frozen, table):
+            digests[table].update(chunk)
+            yield chunk
+
+    yield "README.md", [readme(frozen).encode()]
+    for table, path in tables(frozen).items():
+        yield path, hashed(table)
+    files = {table: (path, digests[table].hexdigest()) for table, path in tables(frozen).items()}
+    yield "croissant.json", [json_text(croissant(frozen, files)).encode()]
+    if frozen.has_audio:
+        for name in sorted(
+            {record["audio_file"] or "" for record in frozen.records("labels")} - {""}
+        ):
+            yield name, stored_chunks(f"{frozen.snapshot.study.folder}/{name}")
+
+
+def files(frozen: Frozen) -> dict[str, File]:
+    return {
+        "hugging-face.zip": File("application/zip", lambda: zipped(entries(frozen))),
+        "README.md": File("text/markdown; charset=utf-8", lambda: [data_sheet(frozen).encode()]),
+    }
+
+
+FORMAT = Format(
+    1,
+    "Hugging Face folder",
+    "Unzip it, and give the folder to load_dataset or upload it to the Hub. It has the splits, the "
+    "votes, any audio, the data sheet and Croissant metadata.",
+    files,
+)

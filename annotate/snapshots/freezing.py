@@ -1,0 +1,180 @@
+"""The job that takes a snapshot.
+
+The answers are read once, and the labels and agreement are worked out from that one reading, so
+that the files agree with each other even while annotators are at work.
+"""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.db.models import Count
+from django.utils import timezone
+
+from annotate.consensus.ballots import BallotBox, Ballots
+from annotate.consensus.refresh import verdict_rows
+from annotate.exports.labelled import LabelledItem, Verdict, labelled_items
+from annotate.exports.labels import Columns, LabelsTable
+from annotate.exports.sheet import Sheet
+from annotate.exports.votes import vote_columns
+from annotate.planning.sample import unbiased
+from annotate.queue.models import Answer
+from annotate.snapshots.actions import NAME_TAKEN
+from annotate.snapshots.frozen import FORMAT_NUMBER, TABLES
+from annotate.snapshots.models import CHOICES, Snapshot
+from annotate.snapshots.selection import audio_columns, select, soft_columns
+from annotate.snapshots.splits import SPLITS
+from annotate.studies.models import Study
+from mlcore.errors import InputError
+from mlcore.writers import WRITERS
+from moodcrowd.database import json_text, stream_rows
+from moodcrowd.jobs.models import Job
+from moodcrowd.storage import store_folder
+
+NO_VERDICT = Verdict(None, None, False, 0, None)
+
+
+def run_snapshot(job: Job) -> dict[str, Any]:
+    study = Study.objects.get(pk=job.study_id or 0)
+    job.report(0.1, "Working out the labels")
+    snapshot = take_snapshot(study, **job.arguments)
+    return {"snapshot": snapshot.name, "content_hash": snapshot.content_hash}
+
+
+def take_snapshot(study: Study, **choices: Any) -> Snapshot:
+    """`choices` are any of `CHOICES`. For workers only."""
+    snapshot = Snapshot(study=study, created_at=timezone.now(), **choices)
+    if study.snapshots.filter(name=snapshot.name).exists():
+        raise InputError(NAME_TAKEN, field="name")
+    freezer = Freezer(snapshot)
+    with TemporaryDirectory() as scratch:
+        sheets = dict(zip(TABLES, (freezer.labels(), freezer.votes()), strict=True))
+        snapshot.content_hash = write_tables(Path(scratch), sheets)
+        snapshot.manifest = freezer.manifest() | {
+            "columns": {
+                table: [[name, kind.__name__] for name, kind in sheet.columns.items()]
+                for table, sheet in sheets.items()
+            }
+        }
+        own = {name: getattr(snapshot, name) for name in (*CHOICES, "content_hash", "created_at")}
+        Path(scratch, "manifest.json").write_bytes(json_text(snapshot.manifest | own).encode())
+        snapshot.folder = f"{study.folder}/snapshots/{secrets.token_hex(8)}"
+        store_folder(Path(scratch), snapshot.folder)
+    snapshot.save()
+    return snapshot
+
+
+def write_tables(folder: Path, sheets: dict[str, Sheet]) -> str:
+    digest = sha256()
+    for name, sheet in sheets.items():
+        with (folder / f"{name}.jsonl").open("wb") as file:
+            for chunk in WRITERS["jsonl"].write(sheet.columns, sheet.rows):
+                file.write(chunk)
+                digest.update(chunk)
+    return digest.hexdigest()
+
+
+def verdicts_on(ballots: Ballots) -> dict[int, Verdict]:
+    rows = verdict_rows(ballots, ballots.question.consensus(ballots))
+    return {
+        item: Verdict(value, confidence, tie, votes, detail)
+        for item, (_, confidence, tie, votes, _, value, detail) in rows.items()
+    }
+
+
+class Freezer:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.rules, self.study = snapshot, snapshot.study
+        self.box = BallotBox(self.study)
+        self.asked = [self.box.ballots(q) for q in self.study.questionnaire if q.has_consensus]
+        self.verdicts = list(map(verdicts_on, self.asked))
+        self.splits, self.left_out = select(self.items(), snapshot)
+        if not self.splits:
+            reasons = ", ".join(f"{count:,} {why}" for why, count in self.left_out.items())
+            raise InputError(
+                f"The snapshot would be empty. Items left out: {reasons}."
+                if reasons
+                else "The snapshot would be empty: the study has no items."
+            )
+        answers = self.box.answers
+        self.audio = audio_columns(self.study)
+        added = [Columns({"split": str}, lambda item: [self.splits[item.pk]]), self.audio]
+        if snapshot.soft_labels and self.asked:
+            added.append(soft_columns(self.asked[0]))
+        self.table = LabelsTable(self.study, *added, with_own=snapshot.own_columns)
+        self.kept = answers[answers["item"].isin(self.splits)].sort_values("item", kind="stable")
+
+    def items(self) -> Iterator[LabelledItem]:
+        for item in labelled_items(self.study):
+            if self.verdicts:
+                main, *further = (found.get(item.pk, NO_VERDICT) for found in self.verdicts)
+                item = item._replace(verdict=main, further=further)
+            yield item
+
+    def labels(self) -> Sheet:
+        kept = (item for item in self.items() if item.pk in self.splits)
+        return Sheet(self.table.types, map(self.table.row, kept))
+
+    def votes(self) -> Sheet:
+        """In the order of their items, so that a reader can walk both tables at once."""
+        questionnaire = self.study.questionnaire
+        keys = dict(stream_rows(self.study.items.values_list("pk", "key")))
+        names = dict(stream_rows(self.study.members.values_list("pk", "pseudonym")))
+        cells = [
+            tuple(map(questionnaire.current(values).get, questionnaire.by_name))
+            for values in self.box.distinct
+        ]
+        codes = self.box.codes[self.kept.index].tolist()
+        rows = zip(self.kept["item"].tolist(), self.kept["annotator"].tolist(), codes, strict=True)
+        return Sheet(
+            vote_columns(self.study),
+            ((keys[item], names[member], *cells[code]) for item, member, code in rows),
+        )
+
+    def manifest(self) -> dict[str, Any]:
+        study, sizes = self.study, Counter(self.splits.values())
+        counted = Answer.objects.counted().filter(study=study)
+        return {
+            "format": FORMAT_NUMBER,
+            "title": study.title,
+            "instructions": study.instructions,
+            "questions": study.questionnaire.definitions,
+            "value_columns": list(self.table.value_columns.items()),
+            "own_columns": list(self.table.own_columns.items()),
+            "audio": bool(self.audio.types),
+            "method": study.method,
+            "adaptive": study.adaptive,
+            "items": len(self.splits),
+            "votes": len(self.kept),
+            "annotators": int(self.kept["annotator"].nunique()),
+            "splits": {split: sizes[split] for split in SPLITS if sizes[split]},
+            "labels": self.label_counts(),
+            "left_out": self.left_out,
+            "agreement": self.agreement(),
+            "sources": dict(counted.values_list("source").annotate(Count("pk")).order_by("source")),
+            "simulated": study.simulated,
+            "excluded_annotators": study.members.filter(status="excluded").count(),
+            "gold": sum(pk in self.splits for b in self.asked[:1] for pk in b.gold),
+            "rulings": sum(pk in self.splits for b in self.asked[:1] for pk in b.rulings),
+        }
+
+    def label_counts(self) -> list[list[Any]]:
+        counts: Counter[str] = Counter()
+        for pk, verdict in self.verdicts[0].items() if self.asked else ():
+            if pk in self.splits and verdict.value is not None:
+                counts.update(set(self.asked[0].question.picks(verdict.value)))
+        return [list(pair) for pair in sorted(counts.items(), key=lambda p: (-p[1], p[0]))[:50]]
+
+    def agreement(self) -> list[dict[str, Any]]:
+        """Over the whole study: filters keep the easy items, and would flatter it."""
+        fair = unbiased(self.box) if self.study.adaptive else None
+        return [
+            {"question": question.name}
+            | {name: report.get(name) for name in ("alpha", "fleiss_kappa", "meaning", "reason")}
+            for question in (ballots.question for ballots in self.asked)
+            for report in [question.agreement(self.box.ballots(question, fair))]
+        ]

@@ -1,0 +1,3 @@
+from annotate.snapshots.actions import SNAPSHOT
+
+JOBS = [SNAPSHOT]
