@@ -177,6 +177,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Snapshot',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.SlugField(db_index=False, help_text='Letters, digits and dashes, such as v1.', max_length=60)),
+                ('min_confidence', models.FloatField(default=0, help_text='From 0 to 1. Higher gives fewer wrong labels, and fewer hard items.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)], verbose_name='least confidence')),
+                ('min_votes', models.IntegerField(default=1, help_text='With 0, items that nobody has answered are in too.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000)], verbose_name='fewest votes')),
+                ('keep_ties', models.BooleanField(default=False, verbose_name='keep ties, with an empty label')),
+                ('balanced', models.BooleanField(default=False, help_text='In each split, every label is cut down to as many items as the rarest has.', verbose_name='balance the labels')),
+                ('soft_labels', models.BooleanField(default=True, help_text="Each label's probability and votes, in columns of their own.")),
+                ('own_columns', models.BooleanField(default=True, help_text='Leave them out if they hold anything that must not be published.', verbose_name="include the items' other columns")),
+                ('dev_share', models.FloatField(default=0.1, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(0.5)])),
+                ('test_share', models.FloatField(default=0.1, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(0.5)])),
+                ('licence', models.CharField(choices=[('unknown', 'Not stated'), ('cc0-1.0', 'CC0 1.0'), ('cc-by-4.0', 'CC BY 4.0'), ('cc-by-sa-4.0', 'CC BY-SA 4.0'), ('cc-by-nc-4.0', 'CC BY-NC 4.0'), ('odc-by', 'ODC-By 1.0'), ('apache-2.0', 'Apache 2.0'), ('mit', 'MIT'), ('other', 'Other, as the description says')], default='unknown', max_length=20)),
+                ('creator', models.CharField(blank=True, help_text='Whom to credit.', max_length=200)),
+                ('description', models.TextField(blank=True, help_text='For the data sheet: where the items came from, and who the annotators were.', max_length=20000)),
+                ('content_hash', models.CharField(help_text='The SHA-256 of `labels.jsonl` followed by `votes.jsonl`.', max_length=64)),
+                ('folder', models.CharField(max_length=100)),
+                ('manifest', models.JSONField(help_text='Its questions, columns, counts and agreement.')),
+                ('created_at', models.DateTimeField()),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='snapshots', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='StagedUpload',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -267,5 +290,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='ruling',
             constraint=models.UniqueConstraint(fields=('item', 'question'), name='one_ruling'),
+        ),
+        migrations.AddConstraint(
+            model_name='snapshot',
+            constraint=models.UniqueConstraint(fields=('study', 'name'), name='one_snapshot_a_name'),
         ),
     ]
