@@ -30,8 +30,9 @@ def select(items: Iterable[LabelledItem], rules: Snapshot) -> tuple[dict[int, st
             groups[split].setdefault(item.verdict.value, []).append((lot, item.pk))
         else:
             splits[item.pk] = split
+    labels = {label for by_label in groups.values() for label in by_label}
     for split, by_label in groups.items():
-        rarest = min(map(len, by_label.values()))
+        rarest = min(len(by_label.get(label, ())) for label in labels)
         for lots in by_label.values():
             splits |= {pk: split for _, pk in sorted(lots)[:rarest]}
             left_out["to balance the labels"] += len(lots) - rarest

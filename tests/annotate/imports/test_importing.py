@@ -33,6 +33,7 @@ def texts(study):
 
 
 def test_votes_attach_to_known_items(api, study):
+    stored = set(files_under(study.folder))
     assert import_file(api, study, ITEMS)["items"] == 2
     result = import_file(api, study, VOTES)
     assert (result["items"], result["votes"], result["annotators"]) == (0, 3, 2)
@@ -41,7 +42,7 @@ def test_votes_attach_to_known_items(api, study):
         ("b", "neg", "1"),
     ]
     assert not StagedUpload.objects.exists()
-    assert not list(files_under(f"{study.folder}/uploads"))
+    assert set(files_under(study.folder)) == stored
 
 
 FRENCH = [["item", "text"], ["1", "Un été très chaud"], ["2", "Ça va, merci"]]

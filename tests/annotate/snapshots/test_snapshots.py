@@ -88,8 +88,10 @@ def test_a_reader_pulls_snapshots_and_only_an_owner_deletes_one(api, study, page
     assert reader.delete(f"{base}v1/").status_code == 403
     page = pages.get(f"/studies/{study.slug}/export/snapshots/v1/").text
     assert "58 items with 173 votes" in page
+    folder = study.snapshots.get().folder
+    assert len(list(files_under(folder))) == 3
     assert api.delete(f"{base}v1/").status_code == 204
-    assert not list(files_under(f"{study.folder}/snapshots"))
+    assert not list(files_under(folder))
 
 
 def test_the_export_page_takes_snapshots_and_lists_them_in_one_query(
