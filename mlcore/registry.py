@@ -3,11 +3,19 @@
 import importlib
 import pkgutil
 from functools import cached_property
+from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 from mlcore.errors import InputError
 
 Kind = TypeVar("Kind")
+
+
+def names_in(package: str) -> list[str]:
+    """The kinds in `package`, found without importing it or its parents' heavy libraries."""
+    top, *inner = package.split(".")
+    modules = pkgutil.iter_modules([str(Path(importlib.import_module(top).__path__[0], *inner))])
+    return [module.name.replace("_", "-") for module in modules if module.name[0] != "_"]
 
 
 class Registry(Generic[Kind]):
@@ -22,8 +30,7 @@ class Registry(Generic[Kind]):
 
     @cached_property
     def names(self) -> list[str]:
-        modules = pkgutil.iter_modules(importlib.import_module(self.package).__path__)
-        return [module.name.replace("_", "-") for module in modules if module.name[0] != "_"]
+        return names_in(self.package)
 
     def module_name(self, name: str) -> str:
         if name not in self.names:

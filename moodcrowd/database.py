@@ -132,5 +132,10 @@ def json_text(value: Any) -> str:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
 
 
+def plain_json(value: Any) -> Any:
+    """`value` as a JSON field can hold it: NumPy's numbers as Python's, and NaN as None."""
+    return orjson.loads(json_text(value))
+
+
 def time_value(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)

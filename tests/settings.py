@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 os.environ["MOODCROWD_HOME"] = tempfile.mkdtemp(prefix="moodcrowd-test-")
+os.environ.setdefault("MOODCROWD_ENCODER", "none")  # No test waits for a download.
 atexit.register(shutil.rmtree, os.environ["MOODCROWD_HOME"], ignore_errors=True)
 
 from moodcrowd.settings import *  # noqa: E402, F403

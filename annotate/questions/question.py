@@ -6,7 +6,7 @@ so that web processes stay small.
 """
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import orjson
 from pydantic import BaseModel, ConfigDict, Field
@@ -45,6 +45,9 @@ class Question(BaseModel, ABC):
     """Whether the widget needs to know where the item's words are."""
     has_consensus: ClassVar[bool] = False
     builds_lexicon: ClassVar[bool] = False
+    learning_task: ClassVar[Literal["choice", "multi", "regression"] | None] = None
+    """How a classifier learns its consensus. A regression gives the `number_names`."""
+    number_names: ClassVar[tuple[str, ...]] = ()
 
     kind: str
     name: str = Field(min_length=1, max_length=100, description="Its column in exports.")

@@ -16,10 +16,11 @@ from annotate.queue.slots import apply_vote_policy
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from mlcore.errors import InputError
+from mlcore.registry import names_in
 from moodcrowd.jobs.models import Job
 from moodcrowd.storage import delete_folder
 
-METHODS = ["auto", "majority", "dawid-skene", "one-coin", "mace"]
+METHODS = names_in("mlcore.aggregation.methods")
 
 
 def create_study(owner: User, *, title: str, slug: str = "", **settings: Any) -> Study:

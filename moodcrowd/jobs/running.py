@@ -4,13 +4,12 @@ import logging
 from datetime import timedelta
 from typing import Any
 
-import orjson
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from mlcore.errors import InputError
-from moodcrowd.database import json_text
+from moodcrowd.database import plain_json
 from moodcrowd.jobs.actions import CANCELLED
 from moodcrowd.jobs.kinds import job_kinds
 from moodcrowd.jobs.locks import try_lock
@@ -55,11 +54,12 @@ def run_claimed(job: Job) -> None:
     except (OperationalError, InterfaceError):
         raise  # The row stays `running` without its lock, and so is tried again.
     except Exception as error:
+        if not Job.objects.filter(pk=job.pk).exists():
+            return  # Its study was deleted from under it.
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         fail(job, f"An internal error ({type(error).__name__}). The server's log has the details.")
     else:
-        stored = orjson.loads(json_text(result))  # NumPy values become numbers, and NaN null.
-        finish(job, state=Job.State.DONE, progress=1, result=stored)
+        finish(job, state=Job.State.DONE, progress=1, result=plain_json(result))
         if kind.routine:
             earlier = Job.objects.filter(key=job.key, state=Job.State.DONE, pk__lt=job.pk)
             earlier.filter(user=None).delete()

@@ -15,6 +15,7 @@ class Choice(LabelledQuestion):
     title = "Single choice"
     default_prompt = gettext_noop("Which label fits best?")
     has_consensus = True
+    learning_task = "choice"
 
     def clean(self, value: Any, content: Content) -> str:
         return self.label(value)

@@ -16,6 +16,7 @@ class MultipleChoice(LabelledQuestion):
     title = "Multiple choice"
     default_prompt = gettext_noop("Pick all that fit.")
     has_consensus = True
+    learning_task = "multi"
 
     required: bool = False
 

@@ -28,6 +28,8 @@ class Point(Question):
     title = "Valence-arousal point"
     default_prompt = gettext_noop("Tap where its mood lies.")
     has_consensus = True
+    learning_task = "regression"
+    number_names = ("valence", "arousal")
 
     def clean(self, value: Any, content: Content) -> list[float]:
         if not isinstance(value, list | tuple) or len(value) != 2:
@@ -42,16 +44,14 @@ class Point(Question):
 
     def consensus(self, ballots: "Ballots") -> "Verdicts":
         from annotate.questions.verdicts import PLANE, number_verdicts
-        from mlcore.aggregation.traces import DIMENSIONS
 
-        return number_verdicts(ballots, DIMENSIONS, PLANE)
+        return number_verdicts(ballots, self.number_names, PLANE)
 
     def agreement(self, ballots: "Ballots") -> dict[str, Any]:
         from annotate.questions.verdicts import as_numbers
-        from mlcore.aggregation.traces import DIMENSIONS
         from mlcore.agreement import scale_report
 
-        return scale_report(as_numbers(ballots, DIMENSIONS), DIMENSIONS)
+        return scale_report(as_numbers(ballots, self.number_names), self.number_names)
 
 
 QUESTION = Point

@@ -22,6 +22,8 @@ class Scale(Question):
     title = "Scale"
     default_prompt = gettext_noop("Where does it lie on this scale?")
     has_consensus = True
+    learning_task = "regression"
+    number_names = ("rating",)
 
     min: float = Field(1, ge=-LARGEST, le=LARGEST, title="Lowest")
     max: float = Field(5, ge=-LARGEST, le=LARGEST, title="Highest")
@@ -69,7 +71,7 @@ class Scale(Question):
     def consensus(self, ballots: "Ballots") -> "Verdicts":
         from annotate.questions.verdicts import number_verdicts
 
-        return number_verdicts(ballots, ["rating"], (self.min, self.max))
+        return number_verdicts(ballots, self.number_names, (self.min, self.max))
 
     def agreement(self, ballots: "Ballots") -> dict[str, Any]:
         from annotate.questions.verdicts import as_labels

@@ -29,6 +29,7 @@ class Tags(Question):
     title = "Free tags"
     default_prompt = gettext_noop("Which words describe it?")
     has_consensus = True
+    learning_task = "multi"
     builds_lexicon = True
 
     suggestions: list[Label] = Field(

@@ -1,0 +1,59 @@
+"""The job in which the model labels what nobody has, and picks the items to label next."""
+
+import numpy as np
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotate.items.models import Item
+from annotate.learning.actions import question_of
+from annotate.learning.models import Guess
+from annotate.learning.predicting import predictions
+from annotate.queue.line import PRIORITY_WINDOW
+from annotate.versions.models import Lineage
+from annotate.versions.serving import loaded
+from mlcore.classify import Model, load, worth_labelling
+from moodcrowd.database import batches, insert_rows, json_text
+from moodcrowd.jobs.models import Job
+
+UNASKED_LIMIT = 5000
+PICK_PRIORITIES = 10
+"""The vote planner's priorities are above these."""
+
+
+def guess(job: Job) -> dict[str, int]:
+    lineage = Lineage.objects.get(pk=job.arguments["lineage"])
+    study, version, question = lineage.study, lineage.serving, question_of(lineage)
+    if study is None or version is None:
+        return {"labelled": 0}
+    model = loaded(version, load)
+    tasks = study.items.filter(role=Item.Role.TASK).exclude(text="").order_by("position")
+    if question == study.questionnaire.main:
+        tasks.filter(priority__range=(1, PICK_PRIORITIES)).update(priority=0)
+        if lineage.settings["picks_items"]:
+            pick_items(model, tasks.filter(answered=0, priority=0))
+
+    guesses = Guess.objects.filter(question=question.name)
+    judged = study.verdicts.filter(question=question.name, tie=False).values("item_id")
+    current = guesses.filter(version=version.number, item__study=study).values("item_id")
+    wanted = tasks.exclude(pk__in=judged).exclude(pk__in=current).values_list("pk", flat=True)
+    item_ids = list(wanted if job.user_id else wanted[:UNASKED_LIMIT])
+    for done, batch in enumerate(batches(item_ids, 500)):
+        job.report(500 * done / len(item_ids), f"Labelling {len(item_ids):,} items")
+        texts = dict(Item.objects.filter(pk__in=batch).values_list("pk", "text"))
+        rows = [
+            (item_id, question.name, version.number, found["confidence"], json_text(found["label"]))
+            for item_id, found in zip(
+                texts, predictions(model, question, [*texts.values()]), strict=True
+            )
+        ]
+        with transaction.atomic():
+            guesses.filter(item_id__in=batch).delete()
+            insert_rows(Guess, ("item_id", "question", "version", "confidence", "value"), rows)
+    return {"labelled": len(item_ids)}
+
+
+def pick_items(model: Model, unlabelled: QuerySet[Item]) -> None:
+    texts = dict(unlabelled.values_list("pk", "text")[:UNASKED_LIMIT])
+    ranked = np.array(list(texts))[np.argsort(-worth_labelling(model, texts.values()))]
+    for rank, picks in enumerate(np.array_split(ranked[:PRIORITY_WINDOW], PICK_PRIORITIES)):
+        unlabelled.filter(pk__in=picks.tolist()).update(priority=PICK_PRIORITIES - rank)

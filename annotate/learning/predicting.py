@@ -1,0 +1,78 @@
+"""Asking the serving model about new texts."""
+
+import time
+from collections import defaultdict
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from annotate.learning.actions import PREDICT, question_of
+from annotate.questions.question import Question
+from annotate.versions.models import Lineage, ModelVersion
+from annotate.versions.serving import loaded
+from mlcore.errors import InputError
+from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.models import Job
+from moodcrowd.web.errors import TryLater
+
+if TYPE_CHECKING:
+    from mlcore.classify import Model
+
+MAX_TEXTS = 200
+MAX_EXPLAINED = 5
+PATIENCE_SECONDS = 30
+
+
+def predict(lineage: Lineage, texts: list[str], *, explain: bool) -> list[dict[str, Any]]:
+    """In this process, or in a worker if the model needs torch or fastText."""
+    if (version := lineage.serving) is None:
+        raise InputError(f"There is no model yet. {lineage.notice}".strip())
+    if explain and len(texts) > MAX_EXPLAINED:
+        raise InputError(f"At most {MAX_EXPLAINED} texts are explained at once.", field="explain")
+    if version.report["light"]:
+        return predict_here(version, texts, explain)
+    arguments = {"version": version.pk, "texts": texts, "explain": explain}
+    job = request_job(PREDICT, arguments, study_id=lineage.study_id)
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not job.finished and time.monotonic() < deadline:
+        time.sleep(0.02)
+        job.refresh_from_db()
+    job.delete()
+    if job.state != Job.State.DONE:
+        raise TryLater(job.error or "The workers are busy. Ask again shortly.")
+    return list(job.result or [])
+
+
+def predict_in_worker(job: Job) -> list[dict[str, Any]]:
+    version = ModelVersion.objects.get(pk=job.arguments["version"])
+    return predict_here(version, job.arguments["texts"], job.arguments["explain"])
+
+
+def predict_here(version: ModelVersion, texts: list[str], explain: bool) -> list[dict[str, Any]]:
+    from mlcore.classify import load
+
+    model = loaded(version, load)
+    found = predictions(model, question_of(version.lineage), texts)
+    for prediction, text in zip(found, texts if explain else (), strict=False):
+        prediction["words"] = [asdict(evidence) for evidence in model.explain(text)]
+    return found
+
+
+def predictions(model: "Model", question: Question, texts: list[str]) -> list[dict[str, Any]]:
+    """`label` as the question would store it, with any `confidence` and `probabilities`."""
+    outputs = model.predict_proba(texts)
+    if question.learning_task == "regression":
+        numbers = (outputs[:, 0] if outputs.shape[1] == 1 else outputs).astype(float).round(3)
+        return [{"label": value, "confidence": None} for value in numbers.tolist()]
+    # Labels may have been renamed or merged since the model was trained.
+    is_choice = question.learning_task == "choice"
+    names = [question.picks(label if is_choice else [label])[0] for label in model.labels]
+    found = []
+    for row, picked in zip(outputs.tolist(), model.decide(outputs).tolist(), strict=True):
+        shares = defaultdict[str, float](float)
+        for name, share in zip(names, row, strict=True):
+            shares[name] = round(min(1, shares[name] + share), 4)
+        labels = sorted({name for name, is_picked in zip(names, picked, strict=True) if is_picked})
+        sure = shares[labels[0]] if is_choice else min(max(p, 1 - p) for p in shares.values())
+        label = labels[0] if is_choice else labels
+        found.append({"label": label, "confidence": sure, "probabilities": dict(shares)})
+    return found

@@ -1,0 +1,1 @@
+"""Versions of anything that workers retrain: classifiers, taggers and recommenders."""

@@ -1,0 +1,94 @@
+"""Asking for a retraining, adding its version, and choosing which one serves."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Max
+
+from annotate.versions.models import Lineage, ModelVersion
+from mlcore.errors import InputError
+from moodcrowd.database import plain_json
+from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.jobs.models import Job
+from moodcrowd.storage import delete_folder, store_folder
+
+KEPT_FOLDERS = 10
+NOTABLE_GROWTH = 0.1
+QUIET_SECONDS = 60
+
+
+def request_training(
+    kind: JobKind, lineage: Lineage, *, user: User | None = None, delay: float = 0, **arguments: Any
+) -> Job:
+    """Ask for a job on a lineage. At most one of a kind waits, so they never pile up."""
+    arguments["lineage"], study_id = lineage.pk, lineage.study_id
+    with transaction.atomic():
+        job = request_job(
+            kind, arguments, study_id=study_id, lane=str(lineage.pk), merge=True, delay=delay
+        )
+        if user:  # A person's request takes over an automatic one that it merged into.
+            Job.objects.filter(pk=job.pk).update(user=user, arguments=arguments)
+    return job
+
+
+def request_retraining(kind: JobKind, lineage: Lineage, size: int) -> None:
+    """The data has changed, and has this `size`. Retrain soon if it has grown much, else later."""
+    if lineage.settings.get("automatic", True):
+        notable = abs(size - lineage.tried_on) >= NOTABLE_GROWTH * lineage.tried_on
+        delay = 2 * lineage.seconds if notable else max(QUIET_SECONDS, 20 * lineage.seconds)
+        request_training(kind, lineage, delay=delay)
+
+
+@contextmanager
+def training(lineage: Lineage, size: int) -> Iterator[None]:
+    """Around one try. Data that cannot be learnt from leaves a notice, and is no failure."""
+    row, started = Lineage.objects.filter(pk=lineage.pk), time.monotonic()
+    row.update(tried_on=size)
+    try:
+        yield
+        lineage.notice = ""
+    except InputError as error:
+        lineage.notice = str(error)
+    row.update(notice=lineage.notice, seconds=time.monotonic() - started)
+
+
+def add_version(lineage: Lineage, save: Callable[[Path], None], **fields: Any) -> ModelVersion:
+    """Store what `save` writes, and serve it unless its `score` is below its `rival_score`.
+
+    The files are whole before any row names them, so a killed training leaves the old one serving.
+    """
+    folder = f"{lineage.folder}/{secrets.token_hex(8)}"
+    with TemporaryDirectory() as local:
+        save(Path(local))
+        store_folder(Path(local), folder)
+    with transaction.atomic():
+        number = lineage.versions.aggregate(last=Max("number", default=0))["last"] + 1
+        version = lineage.versions.create(number=number, folder=folder, **plain_json(fields))
+        if not version.is_worse:
+            serve_version(version)
+    clear_old_folders(lineage)
+    return version
+
+
+def serve_version(version: ModelVersion) -> None:
+    """Also the way to roll back."""
+    if not version.folder:
+        raise InputError(f"Only the last {KEPT_FOLDERS} versions keep their files.")
+    version.lineage.serving = version
+    version.lineage.save(update_fields=["serving"])
+
+
+def clear_old_folders(lineage: Lineage) -> None:
+    lineage.refresh_from_db(fields=["serving"])
+    stored = lineage.versions.exclude(folder="").exclude(pk=lineage.serving_id or 0)
+    for version in stored.order_by("-number")[KEPT_FOLDERS:]:
+        ModelVersion.objects.filter(pk=version.pk).update(folder="")
+        delete_folder(version.folder)

@@ -1,0 +1,42 @@
+from django.db import models
+
+
+class Lineage(models.Model):
+    """One model through time. One of its versions is serving."""
+
+    name = models.CharField(max_length=160, unique=True)
+    study = models.ForeignKey("annotate.Study", models.CASCADE, null=True, related_name="lineages")
+    serving = models.ForeignKey("ModelVersion", models.SET_NULL, null=True, related_name="+")
+    settings = models.JSONField(default=dict, help_text="The trainer's own.")
+    notice = models.TextField(default="", help_text="Why the last try made no version.")
+    tried_on = models.IntegerField(default=0, help_text="The size of the data at the last try.")
+    seconds = models.FloatField(default=0, help_text="What the last try took.")
+
+    @property
+    def folder(self) -> str:
+        return f"{self.study.folder}/models" if self.study else "models"
+
+
+class ModelVersion(models.Model):
+    lineage = models.ForeignKey(Lineage, models.CASCADE, related_name="versions")
+    number = models.IntegerField()
+    method = models.CharField(max_length=60)
+    snapshot = models.CharField(
+        max_length=64, help_text="The hash of the data that it was trained and scored on."
+    )
+    examples = models.IntegerField(help_text="Those it was trained on.")
+    metric = models.CharField(max_length=30)
+    score = models.FloatField(null=True, help_text="On held-out data. Higher is better.")
+    rival_score = models.FloatField(null=True, help_text="The serving version's, on that data.")
+    report = models.JSONField(default=dict)
+    folder = models.CharField(max_length=200, blank=True, help_text="Empty once it is cleared.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["lineage", "number"], name="one_version")]
+
+    @property
+    def is_worse(self) -> bool:
+        if self.score is None or self.rival_score is None:
+            return False
+        return self.score < self.rival_score
