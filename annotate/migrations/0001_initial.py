@@ -26,6 +26,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Lineage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=160, unique=True)),
+                ('settings', models.JSONField(default=dict, help_text="The trainer's own.")),
+                ('notice', models.TextField(default='', help_text='Why the last try made no version.')),
+                ('tried_on', models.IntegerField(default=0, help_text='The size of the data at the last try.')),
+                ('seconds', models.FloatField(default=0, help_text='What the last try took.')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Study',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -88,11 +99,38 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='ModelVersion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.IntegerField()),
+                ('method', models.CharField(max_length=60)),
+                ('snapshot', models.CharField(help_text='The hash of the data that it was trained and scored on.', max_length=64)),
+                ('examples', models.IntegerField(help_text='Those it was trained on.')),
+                ('metric', models.CharField(max_length=30)),
+                ('score', models.FloatField(help_text='On held-out data. Higher is better.', null=True)),
+                ('rival_score', models.FloatField(help_text="The serving version's, on that data.", null=True)),
+                ('report', models.JSONField(default=dict)),
+                ('folder', models.CharField(blank=True, help_text='Empty once it is cleared.', max_length=200)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('lineage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='versions', to='annotate.lineage')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='lineage',
+            name='serving',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotate.modelversion'),
+        ),
+        migrations.CreateModel(
             name='Purse',
             fields=[
                 ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotate.study')),
                 ('spent', models.IntegerField()),
             ],
+        ),
+        migrations.AddField(
+            model_name='lineage',
+            name='study',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='lineages', to='annotate.study'),
         ),
         migrations.CreateModel(
             name='Item',
@@ -211,6 +249,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Guess',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.CharField(max_length=100)),
+                ('version', models.IntegerField()),
+                ('confidence', models.FloatField(null=True)),
+                ('value', models.JSONField()),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='guesses', to='annotate.item')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('item', 'question'), name='one_guess')],
+            },
+        ),
+        migrations.CreateModel(
             name='Lease',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -226,6 +278,10 @@ class Migration(migrations.Migration):
                 'indexes': [models.Index(condition=models.Q(('state', 'open')), fields=['expires_at'], name='open_lease'), models.Index(condition=models.Q(('state', 'flagged')), fields=['item'], name='flagged_lease')],
                 'constraints': [models.UniqueConstraint(fields=('member', 'item'), name='one_lease_a_pair'), models.UniqueConstraint(condition=models.Q(('state', 'open')), fields=('member',), name='one_open_lease')],
             },
+        ),
+        migrations.AddConstraint(
+            model_name='modelversion',
+            constraint=models.UniqueConstraint(fields=('lineage', 'number'), name='one_version'),
         ),
         migrations.AddConstraint(
             model_name='member',
