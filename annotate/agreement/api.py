@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.agreement.jobs import AGREEMENT
+from annotate.agreement.reports import as_command_gives_it
 from annotate.consensus.freshness import await_fresh, stored_result
 from annotate.studies.access import READ, StudyAPI
 
@@ -20,6 +21,4 @@ class Agreement(StudyAPI):
         """
         await_fresh(self.study, AGREEMENT)
         result = stored_result(self.study, AGREEMENT.name).data
-        questionnaire = self.study.questionnaire
-        main = questionnaire.main or next(iter(questionnaire))
-        return Response(result["questions"].get(main.name, {}) | result)
+        return Response(as_command_gives_it(self.study, result))

@@ -3,12 +3,17 @@ from annotate.studies.models import Study
 from moodcrowd.jobs.kinds import JobKind
 
 AGREEMENT = JobKind(
-    "agreement", "Measure agreement", "annotate.agreement.refresh.refresh_agreement", routine=True
+    "agreement",
+    "Measure agreement and screen the answers",
+    "annotate.agreement.refresh.refresh_agreement",
+    routine=True,
 )
+# The same job stores these two results, since they are made from the same tables.
+SCREENING, DOUBTS = "annotators", "doubtful labels"
 
 
 def follow_consensus(study: Study) -> None:
-    request_refresh(study.pk, AGREEMENT, patience=5)
+    request_refresh(study.pk, AGREEMENT, patience=10)
 
 
 JOBS = [AGREEMENT]

@@ -1,30 +1,80 @@
-"""The job that reports on each question's agreement."""
+"""The job that reports on each question's agreement, each annotator, and doubtful labels."""
 
 from dataclasses import replace
 from typing import Any
 
-from annotate.agreement.jobs import AGREEMENT
+import pandas as pd
+
+from annotate.agreement.jobs import AGREEMENT, DOUBTS, SCREENING
+from annotate.agreement.references import add_references
+from annotate.annotators.screening import screen_annotators
 from annotate.consensus.ballots import BallotBox, Ballots
-from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
+from annotate.consensus.freshness import CONSENSUS, computing, is_behind, stored_revision
 from annotate.planning.sample import unbiased
+from annotate.questions.kinds.choice import Choice
+from annotate.queue.models import Answer
+from annotate.review.doubts import doubtful_labels
 from annotate.studies.models import Study
+from mlcore.agreement import over_time
+from mlcore.errors import InputError
 from moodcrowd.jobs.models import Job
 
 
 def refresh_agreement(job: Job) -> None:
     study = Study.objects.get(pk=job.study_id or 0)
     revision = stored_revision(study, CONSENSUS.name)
-    if stored_revision(study, AGREEMENT.name) >= revision:
+    if not is_behind(study, AGREEMENT):
         return
-    with computing(study, AGREEMENT.name, revision) as result:
+    with (
+        computing(study, AGREEMENT.name, revision) as agreement,
+        computing(study, SCREENING, revision) as annotators,
+        computing(study, DOUBTS, revision) as doubts,
+    ):
         box = BallotBox(study)
         names = dict(study.members.values_list("pk", "pseudonym"))
-        fair = unbiased(box) if study.adaptive else None
-        asked = [question for question in study.questionnaire if question.has_consensus]
-        result["basis"] = "overlap sample" if study.adaptive else "all votes"
-        result["questions"] = {q.name: report(box.ballots(q, fair), names) for q in asked}
+        fair = box.answers.loc[unbiased(box), "id"] if study.adaptive else None
+        every = {ballots.question.name: ballots for ballots in box}
+        reports = {name: full_report(ballots, fair, names) for name, ballots in every.items()}
+        annotators.update(screen_annotators(box, reports, names))
+        warned = [pk for pk, name in names.items() if annotators.get(name, {}).get("careless")]
+        for name, ballots in every.items():
+            doubts[name] = doubtful_labels(ballots, warned)
+        agreement["basis"] = "overlap sample" if study.adaptive else "all votes"
+        agreement["questions"] = reports
+        agreement["suspects"] = [
+            {"annotator": name, **warning}
+            for name in box.answers["annotator"].drop_duplicates().map(names)
+            for warning in annotators[name]["warnings"]
+        ]
 
 
-def report(ballots: Ballots, names: dict[int, str]) -> dict[str, Any]:
+def full_report(ballots: Ballots, fair: pd.Series | None, names: dict[int, str]) -> dict[str, Any]:
+    """`fair` lists the answers that may be scored. Annotators' own figures use all of theirs."""
     votes = ballots.votes.assign(annotator=ballots.votes["annotator"].map(names))
-    return ballots.question.agreement(replace(ballots, votes=votes))
+    found = everything = report(replace(ballots, votes=votes))
+    if fair is not None and not (kept := votes["id"].isin(fair)).all():
+        votes = votes[kept].reset_index(drop=True)
+        found = report(replace(ballots, votes=votes))
+        found["per_annotator"] = everything.get("per_annotator", {})
+        if found["alpha"] is None and everything["alpha"] is not None:
+            found["reason"] = "Too few items were answered twice regardless of their first answer."
+    if isinstance(ballots.question, Choice):
+        found["over_time"] = periods(votes)
+    add_references(found, ballots, names)
+    return found
+
+
+def report(ballots: Ballots) -> dict[str, Any]:
+    try:
+        return ballots.question.agreement(ballots)
+    except InputError as error:  # One question past a limit must not hide the others.
+        return {"alpha": None, "alpha_interval": None, "meaning": None, "reason": str(error)}
+
+
+def periods(votes: pd.DataFrame) -> list[dict[str, Any]]:
+    found = over_time(votes.set_index("id").rename(columns={"value": "label"}))
+    last_answers = Answer.objects.filter(pk__in=[period["last_row"] for period in found])
+    times = dict(last_answers.values_list("pk", "created_at"))
+    for period in found:
+        period["until"] = times.get(period.pop("last_row"))
+    return found

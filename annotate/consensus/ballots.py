@@ -29,7 +29,7 @@ class BallotBox:
     def __init__(self, study: Study) -> None:
         self.study = study
         counted = Answer.objects.counted().filter(study=study).order_by("pk")
-        fields = ("seconds", "source", "values")
+        fields = ("id", "seconds", "source", "values")
         rows = stream_rows(counted.values_list("item_id", "member_id", *fields))
         self.answers = pd.DataFrame(rows, columns=["item", "annotator", *fields])
         self.answers["bought"] = self.answers.pop("source").isin(BOUGHT)
@@ -44,15 +44,31 @@ class BallotBox:
     def texts(self) -> dict[int, str]:
         return dict(stream_rows(self.study.items.values_list("pk", "text")))
 
-    def ballots(self, question: Question, only: pd.Series | None = None) -> "Ballots":
-        """`only` is a flag for each of `answers`."""
+    @cached_property
+    def truths(self) -> dict[int, dict[str, Any]]:
+        """The tasks' hidden references. They score the crowd, and must inform nothing."""
+        return self.right_answers(Item.Role.TASK)
+
+    @cached_property
+    def gold(self) -> dict[int, dict[str, Any]]:
+        return self.right_answers(Item.Role.GOLD)
+
+    def right_answers(self, role: Item.Role) -> dict[int, dict[str, Any]]:
+        items = self.study.items.filter(role=role, truth__isnull=False).values_list("pk", "truth")
+        return {pk: orjson.loads(truth) or {} for pk, truth in stream_rows(items)}
+
+    def values(self, question: Question) -> np.ndarray:
+        """Each answer's value under today's labels, or None where it has none."""
         values = np.full(len(self.distinct), None, dtype=object)
         for code, answer in enumerate(self.distinct):
             if question.name in answer:
                 values[code] = question.current(answer[question.name])
-        votes = self.answers.assign(value=values[self.codes])
-        kept = votes["value"].notna() & (True if only is None else only)
-        return Ballots(self, question, votes[kept].reset_index(drop=True))
+        return np.asarray(values[self.codes])
+
+    def ballots(self, question: Question) -> "Ballots":
+        votes = self.answers.assign(value=self.values(question))
+        votes = votes[votes["value"].notna()].reset_index(drop=True)
+        return Ballots(self, question, votes)
 
     def __iter__(self) -> Iterator["Ballots"]:
         return map(self.ballots, self.study.questionnaire)
@@ -65,9 +81,11 @@ class Ballots:
     box: BallotBox
     question: Question
     votes: pd.DataFrame
-    """`item, annotator, seconds, bought, value`, oldest first."""
+    """`item, annotator, id, seconds, bought, value`, oldest first."""
     prior: pd.DataFrame | None = None
     """A classifier's probabilities, item by label, for items that it was not trained on."""
+    blind: bool = False
+    """Withholds gold and rulings, to see what the crowd would reach without them."""
 
     @property
     def method(self) -> str:
@@ -79,9 +97,15 @@ class Ballots:
 
     @cached_property
     def gold(self) -> dict[int, Any]:
-        name, items = self.question.name, self.box.study.items.filter(role=Item.Role.GOLD)
-        truths = [(pk, truth or {}) for pk, truth in items.values_list("pk", "truth")]
-        return {pk: self.question.current(truth[name]) for pk, truth in truths if name in truth}
+        return self.on_this_question(self.box.gold)
+
+    @cached_property
+    def truth(self) -> dict[int, Any]:
+        return self.on_this_question(self.box.truths)
+
+    def on_this_question(self, answers: dict[int, dict[str, Any]]) -> dict[int, Any]:
+        name, current = self.question.name, self.question.current
+        return {item: current(values[name]) for item, values in answers.items() if name in values}
 
     @cached_property
     def rulings(self) -> dict[int, Any]:
@@ -91,7 +115,7 @@ class Ballots:
     @property
     def known(self) -> dict[int, Any]:
         """The values that are beyond doubt, by item."""
-        return self.gold | self.rulings
+        return {} if self.blind else self.gold | self.rulings
 
 
 @dataclass(frozen=True)

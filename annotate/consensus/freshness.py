@@ -22,6 +22,13 @@ from moodcrowd.web.errors import TryLater
 CONSENSUS = JobKind(
     "consensus", "Refresh the labels", "annotate.consensus.refresh.refresh_consensus", routine=True
 )
+TEXT_VOTE = JobKind(
+    "text-vote",
+    "Let the texts vote",
+    "annotate.consensus.text_vote.refresh_text_vote",
+    queue="slow",
+    routine=True,
+)
 PATIENCE_SECONDS = 30
 
 
@@ -37,6 +44,18 @@ class Stored:
 def stored_result(study: Study, name: str) -> Stored:
     result = study.results.filter(name=name).first() or Result()
     return Stored(result.data, result.computed_at, result.revision >= current_revision(study))
+
+
+def viewed_result(study: Study, kind: JobKind, name: str = "") -> Stored:
+    """As `stored_result`, for a page. Someone is looking, so a refresh that is due starts now."""
+    result = stored_result(study, name or kind.name)
+    if not result.current and is_behind(study, kind):
+        request_refresh(study.pk, kind, patience=0)
+    return result
+
+
+def is_behind(study: Study, kind: JobKind) -> bool:
+    return stored_revision(study, kind.name) < stored_revision(study, CONSENSUS.name)
 
 
 def stored_revision(study: Study, name: str) -> int:

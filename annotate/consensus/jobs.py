@@ -1,5 +1,5 @@
-from annotate.consensus.freshness import CONSENSUS, refresh_stale_studies
+from annotate.consensus.freshness import CONSENSUS, TEXT_VOTE, refresh_stale_studies
 from moodcrowd.jobs.kinds import Chore
 
-JOBS = [CONSENSUS]
+JOBS = [CONSENSUS, TEXT_VOTE]
 CHORES = [Chore(refresh_stale_studies, every=1)]

@@ -37,6 +37,9 @@ class Ruling(models.Model):
     value = models.JSONField()
     reviewer = models.ForeignKey("annotate.Member", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    audit = models.BooleanField(default=False, help_text="The item was drawn at random.")
+    crowd_value = models.JSONField(null=True, help_text="The consensus that it replaced.")
+    crowd_confidence = models.FloatField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "question"], name="one_ruling")]

@@ -9,6 +9,7 @@ from django.db import transaction
 from annotate.consensus.ballots import BallotBox, Ballots, Verdicts
 from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
 from annotate.consensus.models import Consensus
+from annotate.consensus.text_vote import request_text_vote, with_text_vote
 from annotate.planning.planner import plan_study
 from annotate.studies.models import Study
 from annotate.studies.revisions import current_revision
@@ -35,7 +36,7 @@ def refresh_consensus(job: Job) -> None:
         study.verdicts.exclude(question__in=[question.name for question in asked]).delete()
         outlooks = []
         for question in asked:
-            ballots = box.ballots(question)
+            ballots = with_text_vote(box.ballots(question))
             verdicts = question.consensus(ballots)
             rows = verdict_rows(ballots, verdicts)
             store_verdicts(study, question.name, rows)
@@ -46,6 +47,7 @@ def refresh_consensus(job: Job) -> None:
         if study.adaptive:
             # Before the result is stored: until then the queue says "wait", not "done".
             plan_study(box, outlooks)
+    request_text_vote(box)
     for follow in collect("jobs", "AFTER_CONSENSUS"):
         follow(study)
 

@@ -21,7 +21,8 @@ def create_example(user: User) -> Study:
             title="Example: moods in short posts",
             instructions=f"{moods.instructions}\n\nThen tap the words that gave it away.",
             questions=[*moods.questions, KEYWORDS],
-            votes_per_item=4,
+            target_confidence=0.9,
+            max_votes=5,
             status=Study.Status.OPEN,
             simulated=True,
         )

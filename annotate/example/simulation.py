@@ -3,6 +3,7 @@
 import csv
 import random
 import re
+from collections import Counter
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -14,11 +15,26 @@ from annotate.queue.recording import NewAnswer, record_answers
 from annotate.studies.models import Study
 from mlcore.text.tokens import token_spans
 
-# Each simulated annotator's chance of giving the intended mood. The last one guesses.
-ACCURACIES = (0.95, 0.93, 0.9, 0.88, 0.85, 0.8, 0.25)
 MISTAKEN_FOR = {"happy": "relaxed", "relaxed": "happy", "angry": "sad", "sad": "angry"}
-GOLD_EVERY = 15
-LEFT_OPEN_EVERY = 5
+GOLD_EVERY = 30
+LEFT_OPEN_EVERY = 8
+SETTLING_LEAD = 2
+
+
+class Habits(NamedTuple):
+    accuracy: float
+    """The chance of giving the intended mood."""
+    guesses: bool = False
+    always: str = ""
+    marks_everything: bool = False
+
+
+CROWD = [
+    *map(Habits, (0.98, 0.97, 0.96, 0.95, 0.93, 0.9, 0.85)),
+    Habits(0.95, marks_everything=True),
+    Habits(0.25, guesses=True),
+    Habits(0.7, always="happy"),
+]
 
 
 class Text(NamedTuple):
@@ -47,27 +63,40 @@ def fill_study(study: Study) -> None:
     ]
     add_items(study, items)
     ids = item_ids(study, list(texts))
-    crowd = {f"Simulated {number}": chance for number, chance in enumerate(ACCURACIES, 1)}
-    members = members_named(study, crowd)
+    members = members_named(study, (f"Simulated {n}" for n in range(1, len(CROWD) + 1)))
+    crowd = [(members[f"Simulated {n}"], habits) for n, habits in enumerate(CROWD, 1)]
     rng, answers = random.Random(0), []
     for number, item in enumerate(items, 1):
-        votes = study.first_cap - (number % LEFT_OPEN_EVERY == 0)
-        for name in rng.sample(list(crowd), len(crowd) if item.role == Item.Role.GOLD else votes):
-            values = simulate(texts[item.key], crowd[name], rng)
-            seconds = rng.uniform(5, 14) if crowd[name] > 0.5 else rng.uniform(0.5, 1.5)
-            answers.append(NewAnswer(ids[item.key], members[name], values, round(seconds, 1)))
+        labels = Counter[str]()
+        for member, habits in rng.sample(crowd, len(crowd)):
+            values = simulate(texts[item.key], habits, rng)
+            seconds = rng.uniform(0.5, 1.5) if habits.guesses else rng.uniform(5, 14)
+            answers.append(NewAnswer(ids[item.key], member, values, round(seconds, 1)))
+            labels[values["label"]] += 1
+            if item.role == Item.Role.TASK and has_enough(study, number, labels):
+                break
     record_answers(study, answers, Answer.Source.SIMULATION)
+
+
+def has_enough(study: Study, number: int, labels: Counter[str]) -> bool:
+    """A rough stand-in for the planner, which takes over as soon as a worker sees the study."""
+    first, second, *_ = [*sorted(labels.values(), reverse=True), 0]
+    most = study.max_votes if number % LEFT_OPEN_EVERY else study.first_cap
+    return first - second >= SETTLING_LEAD or labels.total() >= most
 
 
 def role_of(number: int) -> str:
     return (Item.Role.TASK if number % GOLD_EVERY else Item.Role.GOLD).value
 
 
-def simulate(text: Text, accuracy: float, rng: random.Random) -> dict[str, Any]:
-    if accuracy < 0.5:
+def simulate(text: Text, habits: Habits, rng: random.Random) -> dict[str, Any]:
+    label = text.mood if rng.random() < habits.accuracy else MISTAKEN_FOR[text.mood]
+    if habits.guesses:
         label = rng.choice(list(MISTAKEN_FOR))
-    else:
-        label = text.mood if rng.random() < accuracy else MISTAKEN_FOR[text.mood]
-    words = map(list, token_spans(text.text))
-    keywords = [word for word in words if rng.random() < (accuracy if word in text.cues else 0.04)]
-    return {"label": label, "keywords": keywords}
+    keywords = [
+        word
+        for word in map(list, token_spans(text.text))
+        if habits.marks_everything
+        or rng.random() < (habits.accuracy if word in text.cues else 0.04)
+    ]
+    return {"label": habits.always or label, "keywords": keywords}

@@ -1,0 +1,1 @@
+"""How well each annotator works, and signs that they do not."""

@@ -1,0 +1,36 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotate.consensus.freshness import viewed_result
+from annotate.people.models import Member
+from annotate.planning.jobs import SAVINGS
+from annotate.review.audit import audit_of
+from annotate.studies.access import REVIEW, study_page
+
+PURPOSES = {
+    "minimum": "Every item's first votes",
+    "further": "Further votes on doubtful items",
+    "overlap": "The overlap sample",
+    "gold": "Gold items",
+    "practice": "Practice",
+    "excluded": "Excluded annotators",
+    "withdrawn": "Items that are no longer tasks",
+    "replaced": "Answers that an import replaced",
+}
+
+
+@study_page(REVIEW)
+def savings(request: HttpRequest, member: Member) -> HttpResponse:
+    study, result = member.study, viewed_result(member.study, SAVINGS)
+    spent, curve = result.data.get("spent_on", {}), result.data.get("forecast", [])
+    main = study.questionnaire.main
+    context = {
+        "result": result,
+        "savings": result.data,
+        "voted": result.data.get("items", 0),
+        "spent": [(title, spent[name]) for name, title in PURPOSES.items() if spent.get(name)],
+        "curve": {"accuracy": [(point["votes"], 100 * point["accuracy"]) for point in curve]},
+        "step": curve[min(4, len(curve) - 1)] if len(curve) > 1 else None,
+        "audit": audit_of(study, main) if main else None,
+    }
+    return render(request, "planning/savings.html", context)

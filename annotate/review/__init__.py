@@ -1,0 +1,1 @@
+"""Reviewers settle disputed items and likely label errors, and audit settled ones."""

@@ -1,0 +1,117 @@
+"""Review over REST: the queues, rulings, and the audit's result."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.agreement.jobs import AGREEMENT
+from annotate.consensus.freshness import await_fresh
+from annotate.consensus.models import Ruling
+from annotate.items.api import ItemSerializer
+from annotate.items.dossiers import Dossier, dossiers_of
+from annotate.questions.question import Question
+from annotate.review.actions import make_ruling, undo_ruling
+from annotate.review.audit import audit_of
+from annotate.review.queues import QueueChoice, Queues, question_called
+from annotate.studies.access import REVIEW, StudyAPI, StudyListAPI
+from moodcrowd.web.forms import cleaned
+from moodcrowd.web.rest import parameters_of, validated
+
+QUESTION = OpenApiParameter("question", description="By default, the main one.")
+
+
+class WaitingItemSerializer(ItemSerializer):
+    reason = serializers.SerializerMethodField(help_text="Why its label is doubted, if it is.")
+
+    def get_reason(self, dossier: Dossier) -> str | None:
+        doubts: dict[int, str] = self.context["doubts"]
+        return doubts.get(dossier.item.pk)
+
+
+class RulingSerializer(serializers.Serializer[Ruling]):
+    id = serializers.IntegerField(source="item_id", read_only=True, help_text="The item's.")
+    item = serializers.CharField(source="item.key", read_only=True)
+    question = serializers.CharField(default="", help_text="By default, the main one.")
+    value = serializers.JSONField()
+    audit = serializers.BooleanField(default=False, help_text="It came from the audit's queue.")
+    crowd_value = serializers.JSONField(read_only=True, allow_null=True)
+    reviewer = serializers.CharField(source="reviewer.pseudonym", read_only=True, allow_null=True)
+    created_at = serializers.DateTimeField(read_only=True)
+
+    def to_representation(self, instance: Ruling) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        current = self.context["view"].study.questionnaire[instance.question].current
+        values = (name for name in ("value", "crowd_value") if shown[name] is not None)
+        return shown | {name: current(shown[name]) for name in values}
+
+
+class AuditSerializer(serializers.Serializer[Any]):
+    items = serializers.IntegerField(help_text="With none, the other fields are left out.")
+    upheld = serializers.IntegerField(required=False)
+    accuracy = serializers.FloatField(required=False)
+    low = serializers.FloatField(required=False)
+    high = serializers.FloatField(required=False)
+    promised = serializers.FloatField(required=False, help_text="Their mean confidence before.")
+
+
+@extend_schema(tags=["review"])
+class ReviewAPI(StudyAPI):
+    write_roles = REVIEW
+
+    @property
+    def question(self) -> Question:
+        return question_called(self.study, self.request.query_params.get("question", ""))
+
+
+class Queue(ReviewAPI):
+    @extend_schema(
+        parameters=parameters_of(QueueChoice), responses=WaitingItemSerializer(many=True)
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """Disputed items, least confident first; likely errors; or settled items, by lot."""
+        queue = cleaned(QueueChoice(request.query_params))["queue"]
+        queues = Queues(self.study, self.question)
+        await_fresh(self.study, *([AGREEMENT] if queue == "errors" else []))
+        dossiers: Any = dossiers_of(self.study, self.paginate_queryset(queues.waiting(queue)) or [])
+        found = WaitingItemSerializer(dossiers, many=True, context={"doubts": queues.doubts})
+        return self.get_paginated_response(found.data)
+
+
+class Rulings(ReviewAPI, StudyListAPI):
+    queryset = Ruling.objects.none()
+    serializer_class = RulingSerializer
+
+    def get_queryset(self) -> QuerySet[Ruling]:
+        rulings = Ruling.objects.filter(item__study=self.study)
+        return rulings.select_related("item", "reviewer").order_by("-created_at", "-pk")
+
+
+class ItemRuling(ReviewAPI):
+    serializer_class = RulingSerializer
+
+    def put(self, request: Request, slug: str, item_id: int) -> Response:
+        """Settle an item. The ruling wins over the crowd, and teaches it who is reliable."""
+        item = get_object_or_404(self.study.items, pk=item_id)
+        body = validated(RulingSerializer, request)
+        question = question_called(self.study, body.pop("question") or self.question.name)
+        ruling = make_ruling(self.member, item, question.name, **body)
+        return Response(self.get_serializer(ruling).data)
+
+    @extend_schema(parameters=[QUESTION])
+    def delete(self, request: Request, slug: str, item_id: int) -> Response:
+        undo_ruling(get_object_or_404(self.study.items, pk=item_id), self.question.name)
+        return Response(status=204)
+
+
+class AuditResult(ReviewAPI):
+    @extend_schema(parameters=[QUESTION], responses=AuditSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        """How many of the audited labels were right, with a 95% interval."""
+        audit = audit_of(self.study, self.question)
+        return Response(asdict(audit) if audit else {"items": 0})

@@ -1,0 +1,93 @@
+"""The review desk: one item at a time. It is plain forms, which `review.js` gives keys."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotate.agreement.jobs import AGREEMENT, DOUBTS
+from annotate.consensus.freshness import viewed_result
+from annotate.items.dossiers import dossiers_of
+from annotate.people.models import Member
+from annotate.review.actions import make_ruling, undo_ruling
+from annotate.review.audit import ENOUGH, audit_of
+from annotate.review.options import options_for
+from annotate.review.queues import QUEUES, QueueChoice, Queues, question_called, rulings_on
+from annotate.studies.access import REVIEW, study_page
+from moodcrowd.web.forms import cleaned
+
+MOST_SKIPPED, LATEST_RULINGS = 300, 8
+
+
+class Desk(QueueChoice):
+    item = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+    skipped = forms.RegexField(r"^\d{1,18}(-\d{1,18})*$", required=False)
+
+
+class AnyJSON(forms.JSONField):
+    empty_values = [None, ""]  # An empty list is a ruling too.
+
+
+class RulingForm(forms.Form):
+    value = AnyJSON()
+
+
+@study_page(REVIEW)
+def review(request: HttpRequest, member: Member) -> HttpResponse:
+    study, desk = member.study, cleaned(Desk(request.GET))
+    question, queue = question_called(study, desk["question"]), desk["queue"] or "disputed"
+    queues, skipped = Queues(study, question), desk["skipped"].split("-") if desk["skipped"] else []
+    waiting = queues.waiting(queue, without=[int(item) for item in skipped])
+    counts = {"disputed": queues.disputed().count(), "errors": len(queues.doubts)}
+    latest = rulings_on(study, question).select_related("item").order_by("-created_at")
+    context: dict[str, Any] = {
+        "question": question,
+        "questions": [asked for asked in study.questionnaire if asked.has_consensus],
+        "queue": queue,
+        "queues": [(name, title, counts.get(name)) for name, title in QUEUES.items()],
+        "skipped": len(skipped),
+        "audit": audit_of(study, question) if queue == "audit" else None,
+        "enough": ENOUGH,
+        "latest": list(latest[:LATEST_RULINGS]),
+        "own_latest": latest.filter(reviewer=member).first(),
+        "result": viewed_result(study, AGREEMENT, DOUBTS),
+    }
+    for dossier in dossiers_of(study, [desk["item"]] if desk["item"] else waiting[:1]):
+        item = dossier.item
+        finding = next(found for found in dossier.findings if found.question == question)
+        context |= {"item": item, "dossier": dossier, "finding": finding}
+        context["options"] = options_for(finding, item.content).items()
+        context["reason"] = queues.doubts.get(item.pk)
+        context["with_this_skipped"] = "-".join([*skipped, str(item.pk)][-MOST_SKIPPED:])
+    return render(request, "review/review.html", context)
+
+
+@require_POST
+@study_page(REVIEW)
+def rule(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
+    study, desk = member.study, cleaned(Desk(request.GET))
+    item, value = get_object_or_404(study.items, pk=item_id), cleaned(RulingForm(request.POST))
+    question = question_called(study, desk["question"])
+    make_ruling(member, item, question.name, value["value"], audit=desk["queue"] == "audit")
+    return back_to_desk(request, member)
+
+
+@require_POST
+@study_page(REVIEW)
+def undo(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
+    question = question_called(member.study, cleaned(Desk(request.GET))["question"])
+    item = get_object_or_404(member.study.items, pk=item_id)
+    ruling = item.rulings.filter(question=question.name).first()
+    undo_ruling(item, question.name)
+    # An item that was not drawn at random must not come back as part of the audit.
+    queue = request.GET.get("queue", "").replace("audit", "")
+    queue = "audit" if ruling and ruling.audit else queue
+    return back_to_desk(request, member, item=str(item_id), queue=queue)
+
+
+def back_to_desk(request: HttpRequest, member: Member, **changes: str) -> HttpResponse:
+    query = {name: value for name, value in request.GET.items() if name != "item"} | changes
+    return redirect(reverse("review", args=[member.study.slug], query=query))

@@ -1,0 +1,71 @@
+"""What waits for a reviewer. An item leaves every queue the moment that it has a ruling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import F, Q, QuerySet
+
+from annotate.agreement.jobs import DOUBTS
+from annotate.consensus.freshness import stored_result
+from annotate.consensus.models import Consensus, Ruling
+from annotate.items.models import Item
+from annotate.questions.question import Question
+from annotate.studies.models import Study
+from mlcore.errors import InputError
+
+QUEUES = {"disputed": "Disputed", "errors": "Likely errors", "audit": "Audit"}
+# Knuth's multiplicative hash: an order that stays put, and has nothing to do with the votes.
+BY_LOT = F("item_id") * 2_654_435_761 % 2**32
+
+
+class QueueChoice(forms.Form):
+    queue = forms.ChoiceField(required=False, choices=list(QUEUES.items()))
+    question = forms.CharField(required=False, help_text="By default, the main one.")
+
+
+def question_called(study: Study, name: str) -> Question:
+    question = study.questionnaire[name] if name else study.questionnaire.main
+    if question is None or not question.has_consensus:
+        raise InputError("Only a question with a consensus can be reviewed.", field="question")
+    return question
+
+
+def rulings_on(study: Study, question: Question) -> QuerySet[Ruling]:
+    return Ruling.objects.filter(item__study=study, question=question.name)
+
+
+@dataclass(frozen=True)
+class Queues:
+    study: Study
+    question: Question
+
+    def waiting(self, queue: str, *, without: Sequence[int] = ()) -> Any:
+        """Item ids in order, as a list or a query."""
+        if queue == "errors":
+            return [item for item in self.doubts if item not in without]
+        verdicts = self.settled() if queue == "audit" else self.disputed()
+        return verdicts.exclude(item__in=without).values_list("item_id", flat=True)
+
+    def unruled(self) -> QuerySet[Consensus]:
+        ruled = Ruling.objects.filter(question=self.question.name).values("item_id")
+        verdicts = self.study.verdicts.filter(question=self.question.name)
+        return verdicts.filter(item__role=Item.Role.TASK).exclude(item__in=ruled)
+
+    def disputed(self) -> QuerySet[Consensus]:
+        return self.unruled().filter(dispute__gt=0).order_by("confidence", "item_id")
+
+    def settled(self) -> QuerySet[Consensus]:
+        finished = Q(item__answered__gte=F("item__cap"), tie=False)
+        return self.unruled().filter(finished).order_by(BY_LOT)
+
+    @cached_property
+    def doubts(self) -> dict[int, str]:
+        found = dict(stored_result(self.study, DOUBTS).data.get(self.question.name, []))
+        items = Item.objects.filter(pk__in=found).exclude(role=Item.Role.WITHDRAWN)
+        open_ = set(
+            items.exclude(rulings__question=self.question.name).values_list("pk", flat=True)
+        )
+        return {item: reason for item, reason in found.items() if item in open_}
