@@ -1,0 +1,27 @@
+import re
+
+import pytest
+from django.test import Client
+from django.utils.html import strip_tags
+
+from annotate.questions.questionnaire import KINDS
+from tests.support.studies import Annotator
+
+NAMES = {"Prolific", "JavaScript", "Tab"}
+
+
+@pytest.mark.parametrize(("language", "browser"), [("", "zh-CN,zh;q=0.9"), ("zh-hans", "en")])
+def test_an_annotators_pages_have_no_english_left_in_chinese(make_study, language, browser):
+    questions = [{"name": f"问{n}", "kind": kind} for n, kind in enumerate(KINDS.names)]
+    for question in questions:
+        if "labels" in KINDS[question["kind"]].model_fields:
+            question["labels"] = ["好", "差"]
+    study = make_study(questions=questions, title="研究", consent="同意书", language=language)
+    client = Client(headers={"Accept-Language": browser})
+    welcome = client.get(Annotator(study).member.personal_path, follow=True)
+    task = client.post(welcome.request["PATH_INFO"], {"consent": "on"}, follow=True)
+    for page in (welcome.text, task.text):
+        assert '<html lang="zh-hans">' in page
+        visible = strip_tags(re.sub(r"<script.*?</script>", "", page, flags=re.DOTALL))
+        assert set(re.findall(r"[A-Za-z]{2,}", visible)) <= NAMES
+    assert "提交" in task.text
