@@ -33,13 +33,17 @@ def wait_for(condition: Callable[[], Any], seconds: float = 120) -> Any:
 
 
 class Site:
-    def __init__(self, home: Path, environment: dict[str, str]) -> None:
+    def __init__(
+        self, home: Path, environment: dict[str, str], restore: Path | None = None
+    ) -> None:
         self.home, self.log, self.port = home, home / "serve.log", 0
         self.environment = os.environ | environment | {"MOODCROWD_HOME": str(home)}
         self.environment |= {
             "DJANGO_SETTINGS_MODULE": "moodcrowd.settings",
             "PYTHONPATH": str(ROOT),
         }
+        if restore:
+            self.command("restore", str(restore))
         self.token = self.command("token", ADMIN, "--admin").strip()
 
     def command(self, *arguments: str) -> str:

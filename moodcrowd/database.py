@@ -97,7 +97,7 @@ def insert_rows(
                     copy.write_row(row)
         else:
             slots = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", list(rows))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", cast(Any, rows))
 
 
 def update_rows(

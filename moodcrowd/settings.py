@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.conf import global_settings
 
 from moodcrowd.home import home_folder, stored_secret
 
@@ -28,6 +29,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 if HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # The proxy redirects to https, and the domain's other names are not this site's to bind.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 # The site speaks plain HTTP, so an https address means that a proxy stands before it.
 PROXIES: int = env.int("MOODCROWD_PROXIES", int(HTTPS))
 
@@ -58,6 +61,10 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 BROKER_URL: str = env.str("CELERY_BROKER_URL", "")
 MEDIA_ROOT = HOME / "files"
+if bucket := env.str("MOODCROWD_S3_BUCKET", ""):
+    # boto3 reads the address and the keys from its own AWS_ variables.
+    s3 = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": bucket}}
+    STORAGES = global_settings.STORAGES | {"default": s3}
 
 # The application
 
@@ -118,6 +125,7 @@ WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
 LOGIN_REDIRECT_URL = "/"
@@ -154,11 +162,15 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
 
+LOG_FORMAT = env.str("MOODCROWD_LOG_FORMAT", "text")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {"class": "moodcrowd.operations.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}},
 }

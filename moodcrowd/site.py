@@ -27,3 +27,10 @@ def try_migrating() -> bool:
         if held:
             call_command("migrate", verbosity=0)
         return held
+
+
+def print_first_admin_link(address: str) -> None:
+    from moodcrowd.accounts.actions import first_admin_path
+
+    if path := first_admin_path():
+        print(f"Make the first admin with this one-time link: {address}{path}", flush=True)

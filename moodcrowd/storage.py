@@ -1,19 +1,28 @@
 """Folders in the site's file storage, which may be a disk or an object store."""
 
+import hashlib
+import posixpath
+import shutil
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
+
+CACHE: Path = settings.HOME / "cache"
+CACHE_SECONDS = 2 * 24 * 3600
 
 
 def files_under(folder: str) -> Iterator[str]:
     with suppress(FileNotFoundError):
         folders, files = default_storage.listdir(folder)
-        yield from (f"{folder}/{name}" for name in files)
+        yield from (posixpath.join(folder, name) for name in files)
         for name in folders:
-            yield from files_under(f"{folder}/{name}")
+            yield from files_under(posixpath.join(folder, name))
 
 
 def delete_folder(folder: str) -> None:
@@ -35,4 +44,27 @@ def store_folder(local: Path, folder: str) -> None:
 
 def local_path(name: str) -> Path:
     """A path on this machine for a stored file or folder, whose contents must never change."""
-    return Path(default_storage.path(name))
+    with suppress(NotImplementedError):
+        return Path(default_storage.path(name))
+    entry = CACHE / hashlib.sha256(name.encode()).hexdigest()
+    if not entry.exists():
+        fetch(name, entry)
+    entry.touch()
+    return entry / posixpath.basename(name)
+
+
+def fetch(name: str, entry: Path) -> None:
+    """Copy from an object store. The entry appears whole, or not at all."""
+    CACHE.mkdir(exist_ok=True)
+    for old in CACHE.iterdir():
+        with suppress(FileNotFoundError):
+            if old.stat().st_mtime < time.time() - CACHE_SECONDS:
+                shutil.rmtree(old)
+    with TemporaryDirectory(dir=CACHE) as scratch:
+        for stored in list(files_under(name)) or [name]:
+            target = Path(scratch, "entry", posixpath.relpath(stored, posixpath.dirname(name)))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with default_storage.open(stored) as source, target.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+        with suppress(OSError):  # Another process was quicker.
+            Path(scratch, "entry").rename(entry)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -29,14 +29,13 @@ class Child:
         self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=self.inherited)
 
 
-def supervise(children: Sequence[Child], *, once_started: Callable[[], None]) -> None:
+def supervise(children: Sequence[Child]) -> None:
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
     for child in children:
         child.start()
     try:
-        once_started()
         while not stopping.wait(1):
             for child in children:
                 if (code := child.process.poll()) is not None:

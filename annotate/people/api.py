@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.people import actions, invites, payments, schema
+from annotate.people import actions, invites, payments, privacy, schema
 from annotate.people.models import Invite, Member, Role
 from annotate.studies.access import MANAGE, StudyAPI, StudyListAPI
 from moodcrowd.web.downloads import TABLE_REPLY, table_download
@@ -55,6 +55,21 @@ class Annotator(PeopleAPI):
         annotator, body = self.member_called(pseudonym), validated(schema.StatusSerializer, request)
         actions.set_status(annotator, Member.Status(body["status"]), reason=body["reason"])
         return self.reply(annotator)
+
+
+class Identity(PeopleAPI):
+    read_roles = MANAGE
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """All that the study holds on one person."""
+        return Response(privacy.personal_data(self.member_called(pseudonym)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Erase who they are, for good. Their answers stay, under a new pseudonym."""
+        privacy.erase_identity(self.member_called(pseudonym))
+        return Response(status=204)
 
 
 class MemberToken(PeopleAPI):

@@ -2,14 +2,17 @@
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate.people import actions, invites
+from annotate.people import actions, invites, privacy
 from annotate.people.models import ACCOUNT_ROLES, Invite, Member, Role
 from annotate.studies.access import MANAGE, study_page
+from mlcore.errors import InputError
+from moodcrowd.database import json_text
+from moodcrowd.web.downloads import download
 from moodcrowd.web.forms import cleaned
 from moodcrowd.web.navigation import is_local_only, page_of
 
@@ -22,6 +25,10 @@ class InviteForm(forms.Form):
 class AccountRoleForm(forms.Form):
     username = forms.CharField(label="Account name", max_length=150)
     role = forms.ChoiceField(choices=ACCOUNT_ROLES, required=False)
+
+
+class PersonForm(forms.Form):
+    person = forms.CharField(max_length=200)
 
 
 class ReadTokenForm(forms.Form):
@@ -82,4 +89,22 @@ def add_reader(request: HttpRequest, member: Member) -> HttpResponse:
 def revoke_token(request: HttpRequest, member: Member, pseudonym: str) -> HttpResponse:
     actions.replace_token(get_object_or_404(member.study.members, pseudonym=pseudonym), revoke=True)
     messages.success(request, "The token no longer works.")
+    return redirect("people", member.study.slug)
+
+
+@require_POST
+@study_page(MANAGE)
+def person(request: HttpRequest, member: Member) -> HttpResponseBase:
+    """Download what the study holds on someone, or erase who they are."""
+    who = cleaned(PersonForm(request.POST))["person"]
+    found = member.study.members.filter(Q(name=who) | Q(pseudonym=who) | Q(user__username=who))
+    if (someone := found.first()) is None:
+        raise InputError(f"Nobody in this study has the name, id or pseudonym “{who}”.")
+    if "erase" not in request.POST:
+        data = json_text(privacy.personal_data(someone)).encode()
+        return download(f"{someone.pseudonym}.json", "application/json", [data])
+    privacy.erase_identity(someone)
+    messages.success(
+        request, "Their identity is erased. Their answers stay, under a new pseudonym."
+    )
     return redirect("people", member.study.slug)

@@ -9,6 +9,7 @@ owners = [
     path("invites/", pages.create_invites, name="create-invites"),
     path("invites/<int:invite_id>/revoke/", pages.revoke_invite, name="revoke-invite"),
     path("roles/", pages.set_role, name="set-role"),
+    path("person/", pages.person, name="personal-data"),
     path("readers/", pages.add_reader, name="add-reader"),
     path("tokens/<slug:pseudonym>/revoke/", pages.revoke_token, name="revoke-member-token"),
 ]
@@ -22,6 +23,7 @@ calls = [
     path("annotators/", api.Annotators.as_view()),
     path("annotators/<slug:pseudonym>/", api.Annotator.as_view()),
     path("tokens/<slug:pseudonym>/", api.MemberToken.as_view()),
+    path("annotators/<slug:pseudonym>/identity/", api.Identity.as_view(), name="identity"),
     path("readers/", api.Readers.as_view()),
     path("team/", api.Team.as_view()),
     path("invites/", api.Invites.as_view()),

@@ -1,7 +1,10 @@
+from django.db.models import Sum
 from django.urls import include, path
 
+from annotate.people.models import Member
 from annotate.queue import api, pages, preview
 from annotate.queue.models import Lease
+from moodcrowd.operations.metrics import Gauge
 
 PAGES = [
     path("studies/<slug:slug>/task/", pages.task, name="task"),
@@ -19,5 +22,17 @@ calls = [
     path("preview/answers/", preview.PreviewAnswers.as_view()),
     path("preview/skips/", preview.PreviewPasses.as_view()),
     path("preview/flags/", preview.PreviewPasses.as_view()),
+]
+GAUGES = [
+    Gauge(
+        "paid_answers",
+        "Answers given in the queue, in all studies.",
+        lambda: Member.objects.aggregate(all=Sum("answered", default=0))["all"],
+    ),
+    Gauge(
+        "open_leases",
+        "Items on annotators' screens.",
+        lambda: Lease.objects.filter(state=Lease.State.OPEN).count(),
+    ),
 ]
 API = [path("studies/<slug:slug>/", include(calls))]

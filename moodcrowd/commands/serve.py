@@ -7,7 +7,10 @@ import signal
 import socket
 from urllib.parse import urlsplit
 
+from django.db import connection
+
 from mlcore.errors import InputError
+from moodcrowd.site import open_site, print_first_admin_link
 from moodcrowd.supervisor import Child, supervise
 
 
@@ -25,15 +28,10 @@ def run(options: argparse.Namespace) -> None:
     listener = listen(options.host, options.port)
     address = publish(listener, options.public_url or os.environ.get("MOODCROWD_PUBLIC_URL"))
 
-    # Settings are read on import, and must see what `publish` put in the environment.
-    from moodcrowd.site import open_site
-
-    open_site()
-    from moodcrowd.accounts.actions import first_admin_path
-
-    greeting = f"Moodcrowd is at {address}/"
-    if path := first_admin_path():
-        greeting += f"\nMake the first admin with this one-time link: {address}{path}"
+    open_site()  # Only now, as the settings must see what `publish` put in the environment.
+    print_first_admin_link(address)
+    print(f"Moodcrowd is at {address}/", flush=True)
+    connection.close()
     web = ["web", "--bind", f"fd://{listener.fileno()}", "--workers", str(options.workers)]
     children = [
         Child(web, inherited=[listener.fileno()]),
@@ -42,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
         Child(["worker", "quick"], signal.SIGQUIT),
         Child(["worker", "slow"], signal.SIGQUIT),
     ]
-    supervise(children, once_started=lambda: print(greeting, flush=True))
+    supervise(children)
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -1,25 +1,15 @@
-"""The health check and the API's own documentation."""
+"""The API's own documentation."""
 
 from typing import Any
 
-from django.db import Error
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.urls import path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from moodcrowd.database import fetch_one
 from moodcrowd.web.middleware import CONTENT_SECURITY_POLICY
 from moodcrowd.web.navigation import Section
-
-
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        fetch_one("SELECT 1 FROM moodcrowd_job LIMIT 1")
-    except Error:
-        return HttpResponse("database unavailable\n", "text/plain", status=503)
-    return HttpResponse("ok\n", "text/plain")
 
 
 def api_browser(request: HttpRequest) -> Any:
@@ -30,7 +20,7 @@ def api_browser(request: HttpRequest) -> Any:
     return response
 
 
-PAGES = [path("healthz", health), path("api/v1/docs/", api_browser, name="api-docs")]
+PAGES = [path("api/v1/docs/", api_browser, name="api-docs")]
 schema = SpectacularAPIView.as_view(
     renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer],
     content_negotiation_class=DefaultContentNegotiation,

@@ -1,0 +1,52 @@
+"""A person's own data, and forgetting who they are.
+
+A feature that stores more about a member lists a `PersonalData` in `PERSONAL`, in its `privacy.py`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from annotate.people.models import Member, Role, new_pseudonym
+from annotate.queue.models import Lease
+from annotate.studies.revisions import changing
+from mlcore.errors import InputError
+from moodcrowd.features import collect
+
+
+@dataclass(frozen=True)
+class PersonalData:
+    name: str
+    export: Callable[[Member], Any]
+    erase: Callable[[Member], object]
+
+
+def personal_data(member: Member) -> dict[str, Any]:
+    """All that the study holds on them. It does not tell which items were gold."""
+    about = ("name", "pseudonym", "origin", "status", "status_reason", "joined_at", "consented_at")
+    answers = member.answers.order_by("pk").values_list(
+        "item__text", "values", "created_at", "seconds", "superseded"
+    )
+    fields = ("text", "values", "at", "seconds", "corrected")
+    passed = member.leases.filter(state__in=[Lease.State.SKIPPED, Lease.State.FLAGGED])
+    return {
+        "study": member.study.title,
+        **{name: getattr(member, name) for name in about},
+        "answers": [dict(zip(fields, answer, strict=True)) for answer in answers],
+        "passed": list(passed.values("item__text", "state", "reason")),
+        **{part.name: part.export(member) for part in collect("privacy", "PERSONAL")},
+    }
+
+
+def erase_identity(member: Member) -> None:
+    """Their answers stay, under a new pseudonym that nothing stored links to them."""
+    with changing(member.study):
+        forgotten = {"name": "", "origin": {}, "status_reason": "", "role": Role.ANNOTATOR}
+        forgotten |= dict.fromkeys(("user", "token", "invite"))
+        Member.objects.filter(pk=member.pk).update(pseudonym=new_pseudonym(), **forgotten)
+        if not member.study.members.filter(role=Role.OWNER).exists():
+            raise InputError(f"“{member.study.title}” needs another owner first.")
+        member.leases.update(reason="")
+        for part in collect("privacy", "PERSONAL"):
+            part.erase(member)
+    member.refresh_from_db()

@@ -1,0 +1,90 @@
+import os
+import subprocess
+import sys
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from annotate.consensus.freshness import CONSENSUS
+from benchmarks.site import Site, scratch_database
+from moodcrowd.accounts.actions import ensure_user, issue_token
+from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.models import Job
+from tests.support.studies import KEYWORDS, LABEL, Annotator, client_with
+
+
+def test_metrics_are_for_admins_and_count_the_work(make_study, api):
+    Annotator(make_study(2)).work()
+    assert api.get("/api/v1/metrics/").status_code == 403
+    admin = client_with(issue_token(ensure_user("monitor", admin=True), "tests"))
+    lines = admin.get("/api/v1/metrics/").text.splitlines()
+    assert {"moodcrowd_paid_answers 2", 'moodcrowd_jobs{state="failed"} 0'} <= set(lines)
+
+
+def test_a_site_whose_jobs_are_stuck_is_healthy_but_not_ready(client, db):
+    assert client.get("/readyz").status_code == 200
+    request_job(CONSENSUS)
+    Job.objects.update(due_at=timezone.now() - timedelta(hours=1))
+    assert client.get("/healthz").status_code == 200
+    assert client.get("/readyz").json() == {"database": True, "storage": True, "workers": False}
+
+
+def test_the_deployment_check_is_clean_behind_https():
+    environment = os.environ | {"MOODCROWD_PUBLIC_URL": "https://example.org"}
+    environment["DJANGO_SETTINGS_MODULE"] = "moodcrowd.settings"
+    check = [sys.executable, "-m", "moodcrowd", "check", "--deploy", "--fail-level", "WARNING"]
+    assert subprocess.run(check, env=environment).returncode == 0
+
+
+def test_a_person_gets_their_data_and_erasing_them_keeps_their_answers(make_study, api):
+    annotator = Annotator(study := make_study(2), "Kim")
+    annotator.post("flags", lease=annotator.next()["lease"], reason="Kim knows this writer")
+    annotator.work()
+    address = f"{annotator.base}annotators/{annotator.member.pseudonym}/identity/"
+    data = api.get(address).json()
+    assert (data["name"], data["answers"][0]["text"]) == ("Kim", "text number 1")
+    assert api.delete(address).status_code == 204
+    assert (api.get(address).status_code, annotator.post("next").status_code) == (404, 401)
+    erased = study.answers.get().member
+    assert "Kim" not in api.get(f"{annotator.base}annotators/{erased.pseudonym}/identity/").text
+
+
+@pytest.mark.live
+def test_a_backup_of_a_running_sqlite_site_restores_whole_into_this_database(tmp_path):
+    (tmp_path / "old").mkdir()
+    old = Site(tmp_path / "old", {"DATABASE_URL": "", "CELERY_BROKER_URL": ""})
+    (old.home / "files" / "studies").mkdir(parents=True)
+    (old.home / "files" / "studies" / "clip.ogg").write_bytes(b"sound")
+    calls = ("", "items/", "annotators/", "export/votes.csv", "export/labels.jsonl")
+    try:
+        old.start()
+        slug = old.new_study(questions=[LABEL, KEYWORDS], pay_per_answer="0.035")
+        items = [{"item": "007", "text": "😀 a\r\ncat", "columns": {"NA": "null"}}]
+        old.api.post(f"studies/{slug}/items/", json={"items": items})
+        worker = old.client(token := old.new_annotator(slug)["token"])
+        lease = worker.post(f"studies/{slug}/next/").json()["lease"]
+        answer = {"lease": lease, "values": {"label": "pos", "keywords": [[5, 8]]}}
+        worker.post(f"studies/{slug}/answers/", json=answer).raise_for_status()
+        old.api.get(f"studies/{slug}/export/labels.csv")
+        before = [old.api.get(f"studies/{slug}/{call}").raise_for_status().text for call in calls]
+        old.command("backup", str(backup := tmp_path / "site.zip"))
+    finally:
+        old.kill()
+
+    with scratch_database() as database:
+        new = Site(tmp_path / "new", database, restore=backup)
+        new.port = old.port
+        try:
+            new.start()
+            restored = new.client(old.token)
+            assert [restored.get(f"studies/{slug}/{call}").text for call in calls] == before
+            assert (
+                new.client(token).post(f"studies/{slug}/answers/", json=answer).status_code == 200
+            )
+            assert new.new_study(questions=[LABEL])
+        finally:
+            new.kill()
+        assert (new.home / "files" / "studies" / "clip.ogg").read_bytes() == b"sound"
+        with pytest.raises(subprocess.CalledProcessError, match="status 2"):
+            new.command("restore", str(backup))
