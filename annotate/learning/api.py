@@ -12,10 +12,11 @@ from rest_framework.response import Response
 
 from annotate.consensus.freshness import await_fresh, stored_result
 from annotate.exports.api import TABLE, Export
+from annotate.exports.labels import labels_sheet
 from annotate.items.models import MAX_TEXT_LENGTH
 from annotate.jobs.api import ACCEPTED, accepted
 from annotate.learning import actions
-from annotate.learning.export import labels_with_guesses
+from annotate.learning.export import model_columns
 from annotate.learning.forms import MODEL_NAMES
 from annotate.learning.predicting import MAX_TEXTS, predict
 from annotate.studies.access import READ, REVIEW, StudyAPI, StudyListAPI
@@ -136,7 +137,7 @@ class ModelLabels(Export):
         """The labels table, with the model's label beside each item that the crowd gave none."""
         self.check_format()
         await_fresh(self.study)
-        return self.reply("model-labels", labels_with_guesses(self.study))
+        return self.reply("model-labels", labels_sheet(self.study, model_columns(self.study)))
 
 
 class Comparison(ModelAPI):

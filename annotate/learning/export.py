@@ -4,17 +4,12 @@ from typing import Any
 
 import orjson
 
-from annotate.exports.labelled import LabelledItem, labelled_items
-from annotate.exports.labels import Columns, label_columns
-from annotate.exports.sheet import Sheet, value_type
+from annotate.exports.labelled import LabelledItem
+from annotate.exports.labels import Columns
+from annotate.exports.sheet import value_type
 from annotate.learning.models import Guess
 from annotate.studies.models import Study
 from moodcrowd.database import stream_rows
-
-
-def labels_with_guesses(study: Study) -> Sheet:
-    types, cells = label_columns(study, model_columns(study))
-    return Sheet(types, map(cells, labelled_items(study)), "")
 
 
 def model_columns(study: Study) -> Columns:
