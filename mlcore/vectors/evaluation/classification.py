@@ -10,21 +10,20 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse, stats
+from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import normalize
 
 from mlcore.errors import InputError
+from mlcore.evaluation.significance import LEVEL, corrected_t_test
 from mlcore.vectors.corpus import Texts, as_corpus
 from mlcore.vectors.training import Progress, log_progress
 from mlcore.vectors.word_vectors import Matrix, Rows, WordVectors
 
 TREES = 150
 FOLDS = 5
-SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -92,23 +91,15 @@ def compare_sets(
             folds.append(float(forest.set_params(n_jobs=1).score(documents[test], truth[test])))
             progress((FOLDS * len(scores) + len(folds)) / (FOLDS * len(sets)))
         coverage = float(known_counts.sum(dtype=float) / counts.sum(dtype=float))
-        scores[name] = SetScore(float(np.mean(folds)), folds, coverage)
+        scores[name] = SetScore(float(np.mean(folds)), np.round(folds, 5).tolist(), coverage)
     return Comparison(scores, [difference(scores, *pair) for pair in combinations(scores, 2)])
 
 
 def difference(scores: Mapping[str, SetScore], first: str, second: str) -> Difference:
-    gains = np.subtract(scores[second].folds, scores[first].folds)
-    p, corrected_p = _p_value(gains, overlap=0), _p_value(gains, overlap=1 / (FOLDS - 1))
-    return Difference(
-        first, second, float(gains.mean()), p, corrected_p, corrected_p < SIGNIFICANCE
-    )
-
-
-def _p_value(gains: NDArray[np.float64], overlap: float) -> float:
-    error = np.sqrt((1 / len(gains) + overlap) * gains.var(ddof=1))
-    if not error:
-        return float(not gains.any())
-    return float(2 * stats.t.sf(abs(gains.mean()) / error, len(gains) - 1))
+    one, other = scores[first].folds, scores[second].folds
+    gain = float(np.mean(other) - np.mean(one))
+    plain, corrected = (corrected_t_test(one, other, share) for share in (0, 1 / FOLDS))
+    return Difference(first, second, gain, plain, corrected, corrected < LEVEL)
 
 
 def _documents(counts: sparse.csr_matrix, matrix: Matrix, train: Rows) -> Matrix:
