@@ -53,18 +53,17 @@ def text() -> None:
             items["truth"][items["truth"] != ""],
             partial(text_prior, texts=items["text"]),
         )
-        for budget in (1, 1.5, 2.25):
-            runs = [
-                {
-                    "votes alone": accuracy(replay(shuffled, budget), truth),
-                    "with text": accuracy(replay(shuffled, budget, text_voter=voter), truth),
-                    "majority of 3": accuracy(majority(shuffled, 3), truth),
-                    "majority of 5": accuracy(majority(shuffled, 5), truth),
-                }
-                for shuffled in shuffles(votes)
-            ]
-            rows[f"{name}, {budget}"] = dict(pd.DataFrame(runs).mean())
-    show("What the text adds, by votes an item", rows, means=False)
+        runs = [
+            {
+                "votes alone": accuracy(replay(shuffled, 1.5), truth),
+                "with text": accuracy(replay(shuffled, 1.5, text_voter=voter), truth),
+                "majority of 3": accuracy(majority(shuffled, 3), truth),
+                "majority of 5": accuracy(majority(shuffled, 5), truth),
+            }
+            for shuffled in shuffles(votes)
+        ]
+        rows[name] = dict(pd.DataFrame(runs).mean())
+    show("What the text adds at 1.5 votes an item", rows, means=False)
 
 
 def forecasts() -> None:

@@ -28,7 +28,7 @@ def defer_to_count(
     def lead(table: Floats) -> Floats:
         return np.asarray(table[rows, best] - np.where(rivals, table[rows], -np.inf).max(axis=1))
 
-    comparable = evidence.votes[evidence.checked].sum() if text_scores is None else counts.sum()
+    comparable = evidence.votes[evidence.checked].sum()
     needed = DOUBT / np.sqrt(comparable) if comparable else np.inf
     earned = lead(scores) > needed
     large = len(evidence.annotators) >= LARGE_CROWD and comparable >= MANY_VOTES

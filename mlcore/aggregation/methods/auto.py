@@ -32,6 +32,7 @@ HABIT_PULL = 60.0
 MATRIX_PULL = 20.0
 SHARE_PULL = 5.0
 TEXT_PULL = 1.0
+TEXT_OVERLAP = 50
 # Label shares half follow the raw votes: left free, they drift with a bias of the whole crowd.
 FITTED_SHARE = 0.5
 
@@ -66,21 +67,24 @@ class Crowd:
 class Classifier:
     """Adds `weight * log(its probability / its usual probability)` to each label's score."""
 
-    def __init__(self, prior: Floats) -> None:
+    def __init__(self, prior: Floats, comparable: int) -> None:
         voted = prior.sum(axis=1) > 0
         softened = prior + 0.001
         lift = np.log(softened / softened[voted].mean(axis=0))
         # A timid classifier may be as right as a bold one, so only the pattern is kept.
         self.lift = lift * voted[:, None] / (lift[voted].std() + 0.01)
         self.weight = 0.0
+        # Against lone votes, a good classifier and a poor crowd look the same as the reverse. So
+        # until votes overlap, it has less of a say.
+        self.standing = comparable / (comparable + TEXT_OVERLAP)
 
     @property
     def scores(self) -> Floats:
-        return np.asarray(self.weight * self.lift)
+        return np.asarray(self.standing * self.weight * self.lift)
 
     def learn(self, probabilities: Floats, log_shares: Floats) -> None:
         """One Newton step of the logistic regression of the labels on the lift."""
-        expected = softmax(log_shares + self.scores)
+        expected = softmax(log_shares + self.weight * self.lift)
         mean = np.einsum("ik,ik->i", expected, self.lift)
         slope = np.vdot(probabilities, self.lift) - mean.sum() - TEXT_PULL * self.weight
         curvature = np.vdot(expected, self.lift**2) - mean @ mean + TEXT_PULL
@@ -94,7 +98,8 @@ def estimate(evidence: Evidence) -> Floats:
         return _finish(evidence, np.log(mace.estimate(evidence) + 1e-300), None, None)
     crowd = Crowd(evidence)
     prior = evidence.prior
-    classifier = Classifier(prior) if prior is not None and prior.any() else None
+    comparable = evidence.votes[evidence.checked].sum()
+    classifier = Classifier(prior, comparable) if prior is not None and prior.any() else None
     ones = np.ones(len(evidence.items))
     shares = voted_shares = normalise(ones @ evidence.clamp(vote_shares(evidence)) + SHARE_PULL)
 

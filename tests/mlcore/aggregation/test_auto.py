@@ -76,6 +76,14 @@ def test_a_classifier_is_trusted_as_far_as_it_deserves():
     assert np.abs(confident_nonsense - fit(votes).posterior).mean() < 0.03
 
 
+@pytest.mark.parametrize("overlap", [0, 15])
+def test_a_weak_classifier_does_not_overrule_lone_votes(overlap):
+    votes, truth = simulate([0.95] * 200, items=600, votes=2)
+    votes = votes[(votes["item"] < overlap) | ~votes.duplicated("item")]
+    ones = 1 / (1 + np.exp(0.5 - truth - np.random.default_rng(5).normal(size=len(truth))))
+    assert accuracy(fit(votes, prior=pd.DataFrame({1: ones, 0: 1 - ones})), truth) > 0.92
+
+
 def test_skill_intervals_hold_the_true_skill_and_narrow_with_work():
     skills = np.linspace(0.55, 0.95, 60)
     few, many = (fit(simulate(skills, items, votes=5)[0]).annotators for items in (300, 5000))
