@@ -1,0 +1,1 @@
+"""Games, which are another way to answer a study's items."""

@@ -1,0 +1,31 @@
+"""The example's second study, whose clips the games are played on."""
+
+from django.contrib.auth.models import User
+
+from annotate.games.catalog import games_for, switch_games
+from annotate.games.jobs import EXAMPLE
+from annotate.people.invites import create_invites
+from annotate.people.models import Invite
+from annotate.questions.presets import PRESETS
+from annotate.studies.actions import create_study
+from annotate.studies.models import Study
+from moodcrowd.jobs.actions import request_job
+
+
+def add_games_study(user: User, first: Study) -> None:
+    study = create_study(
+        user,
+        title="Example: music games",
+        instructions="Listen to short pieces of music, and say what mood they express. "
+        "You will need sound.",
+        questions=[*PRESETS["trace"].questions, *PRESETS["tags"].questions],
+        votes_per_item=20,
+        status=Study.Status.OPEN,
+        simulated=True,
+    )
+    switch_games(study, {game.name: True for game in games_for(study)})
+    create_invites(study, Invite.Kind.OPEN)
+    request_job(EXAMPLE, study_id=study.pk, user=user)
+
+
+EXAMPLES = [add_games_study]

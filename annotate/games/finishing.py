@@ -1,0 +1,53 @@
+"""The end of a round: first its answer is stored, and then, when the partner is done, its score.
+
+Both take the study's turn, so no two players can each be the second to give a word.
+"""
+
+import time
+
+from annotate.games.clips import open_to
+from annotate.games.game import Game
+from annotate.games.models import Round
+from annotate.games.points import award
+from annotate.people.models import Member
+from annotate.queue.models import Answer
+from annotate.queue.recording import NewAnswer, lock_members, record_answers
+from annotate.studies.revisions import changing
+
+
+def finish_round(member: Member, game: Game, round_id: int) -> None:
+    study, now = member.study, time.time()
+    with changing(study):
+        lock_members({member.pk})
+        if not Round.objects.filter(pk=round_id, state=Round.State.OPEN).update(
+            state=Round.State.FINISHED, finished_at=now
+        ):
+            return
+        turn = Round.objects.select_related("item").get(pk=round_id)
+        if (values := game.values(turn)) and may_answer(member, turn):
+            cleaned = study.questionnaire.clean_some(values, turn.item.content)
+            seconds = round(max(0, now - (turn.starts_at or now)), 2)
+            answer = NewAnswer(turn.item_id, member.pk, cleaned, seconds)
+            record_answers(study, [answer], Answer.Source.GAME)
+            Round.objects.filter(pk=round_id).update(answered=True)
+        if turn.partner_id is None:
+            settle_round(member, game, round_id)
+
+
+def may_answer(member: Member, turn: Round) -> bool:
+    """Only a first go is an independent opinion. Since the deal, the item may have become gold."""
+    earlier = member.rounds.filter(item=turn.item_id, question=turn.question).exclude(pk=turn.pk)
+    is_first = not earlier.filter(starts_at__isnull=False).exists()
+    return is_first and member.study.items.filter(open_to([member]), pk=turn.item_id).exists()
+
+
+def settle_round(member: Member, game: Game, round_id: int) -> None:
+    with changing(member.study):
+        finished = Round.objects.filter(pk=round_id, state=Round.State.FINISHED)
+        if (turn := finished.select_related("item").first()) is None:
+            return
+        turn.study = member.study
+        partner = Round.objects.filter(pk=turn.partner_id or 0).first()
+        outcome = game.settle(turn, partner)
+        told = {"partner": turn.setup["partner"]}
+        award(turn, outcome._replace(result=outcome.result | told))

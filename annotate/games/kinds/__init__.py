@@ -1,0 +1,1 @@
+"""One module a game. Each offers its `GAME`."""

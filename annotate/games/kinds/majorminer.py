@@ -1,0 +1,41 @@
+"""MajorMiner: tag a short clip, and score when one other player has thought of the same tag."""
+
+from django.utils.translation import gettext_noop
+from pydantic import Field
+
+from annotate.games.game import HAS_AUDIO, HAS_TEXT, JSON, Move
+from annotate.games.mining import MOST_WORDS, MiningGame, keep_words
+from annotate.games.models import Round
+from annotate.questions.kinds.tags import Tags, as_tag
+
+
+class MajorMinerMove(Move):
+    tags: list[str] = Field([], max_length=MOST_WORDS, description="All of the round's tags.")
+
+
+class MajorMiner(MiningGame):
+    title = "MajorMiner"
+    pitch = gettext_noop(
+        "Describe it in a few words. You get 1 point for a word that just one player gave before "
+        "you, and 2 when someone later agrees with a word of yours."
+    )
+    order = 20
+    answers = Tags
+    suits = HAS_AUDIO | HAS_TEXT
+    move_type = MajorMinerMove
+    clip_seconds = 10
+
+    def move(
+        self, turn: Round, partner: Round | None, move: MajorMinerMove, elapsed: float
+    ) -> JSON:
+        keep_words(turn, map(as_tag, move.tags))
+        return {}
+
+    def values(self, turn: Round) -> JSON:
+        return {turn.question: turn.play["words"]} if "words" in turn.play else {}
+
+    def words_in(self, value: list[str], text: str) -> list[str]:
+        return value
+
+
+GAME = MajorMiner()

@@ -1,0 +1,141 @@
+"""TagATune: describe your clip to your partner, and guess whether you both hear the same one.
+
+Half of a round's points are for your own guess. The other half are for a description that lets
+someone else guess right: a live partner, or the first later player who gets your recording.
+"""
+
+import random
+from collections.abc import Sequence
+from typing import Literal
+
+from django.utils.translation import gettext_noop
+from pydantic import Field
+
+from annotate.games.catalog import arcade_of
+from annotate.games.game import HAS_AUDIO, JSON, ROUNDS, Game, Move, Outcome
+from annotate.games.mining import MOST_WORDS, confirm_words, habits_of, keep_words
+from annotate.games.models import Round
+from annotate.games.points import award, pending_rounds
+from annotate.games.recordings import Recording, recordings_elsewhere, recordings_of
+from annotate.questions.kinds.tags import Tags, as_tag
+from mlcore.games import words as rules
+
+ROUND_SECONDS = 60
+RECORDED_TAG_EVERY = 2
+MOST_HEARD = 3 * MOST_WORDS
+# Players use the tags to confer. It reaches the partner, but describes no clip.
+CHATTER = {"same", "different", "diff", "yes", "no", "hi", "hello", "ok", "一样", "不一样", "不同"}
+
+
+class TagATuneMove(Move):
+    tags: list[str] = Field([], max_length=MOST_WORDS, description="All of your tags so far.")
+    guess: Literal["same", "different"] | None = None
+
+
+class TagATune(Game):
+    title = "TagATune"
+    pitch = gettext_noop(
+        "Type words that describe your clip, and read your partner's. "
+        "Are you both hearing the same one?"
+    )
+    order = 30
+    answers = Tags
+    suits = HAS_AUDIO
+    agreement_means = (
+        "The share of guesses that were right. Chance gives 50%, so well above that the tags "
+        "tell the clips apart."
+    )
+    move_type = TagATuneMove
+    clip_seconds = 30
+    two_players = True
+    items_a_round = 2
+    patience = ROUND_SECONDS
+
+    def deal(self, items: Sequence[int]) -> list[tuple[int, int]]:
+        """Nobody gets an item twice, and a fair coin says whether the two are the same."""
+        pairs = list(zip(items[::2], items[1::2], strict=False))
+        if len(pairs) < ROUNDS:
+            pairs += [(second, first) for first, second in pairs]
+        return [(one, random.choice((one, other))) for one, other in pairs[:ROUNDS]]
+
+    def prepare(self, turn: Round, partner: Round | None) -> JSON:
+        setup = {"partner": "none", "hidden": arcade_of(turn.study).hidden_tags}
+        if partner:
+            return setup | {"partner": "live", "other": partner.item_id}
+        if "heard" in turn.play:  # The partner has left, and what they said is still a clue.
+            return setup | {"partner": "recorded", "other": turn.setup["other"]}
+        if (recording := self.draw_recording(turn)) is None:
+            return setup
+        tags = [tag for tag in recording.value if tag not in setup["hidden"]]
+        return setup | {
+            "partner": recording.kind,
+            "other": recording.item_id,
+            "describer": recording.member_id,
+            "tags": random.sample(tags, min(len(tags), MOST_WORDS)),
+        }
+
+    def draw_recording(self, turn: Round) -> Recording | None:
+        """None unless the coin could fall either way."""
+        sides = [recordings_of(turn, turn.item_id), recordings_elsewhere(self, turn, 1)]
+        return random.choice(random.choice(sides)) if all(sides) else None
+
+    def move(self, turn: Round, partner: Round | None, move: TagATuneMove, elapsed: float) -> JSON:
+        play, heard = turn.play, turn.play.get("heard", [])
+        if "tags" in move.model_fields_set:
+            own = play.get("words", [])
+            keep_words(turn, map(as_tag, move.tags))
+            play["said"] = play.pop("words", [])
+            # A tag that was read before it was typed is no independent opinion.
+            fresh = (tag for tag in play["said"] if tag in own or tag not in heard)
+            keep_words(turn, (tag for tag in fresh if tag not in CHATTER))
+        if move.guess and heard:
+            play["guess"] = move.guess
+        if partner:
+            theirs = partner.play.get("said", [])
+        else:
+            theirs = turn.setup.get("tags", [])[: int(elapsed / RECORDED_TAG_EVERY)]
+        if theirs:
+            play["heard"] = heard = list(dict.fromkeys([*heard, *theirs]))[:MOST_HEARD]
+        return {
+            "heard": heard,
+            "said": play.get("said", []),
+            "seconds_left": max(0, round(ROUND_SECONDS - elapsed)),
+            "partner_has_guessed": bool(partner and partner.finished_at),
+        }
+
+    def values(self, turn: Round) -> JSON:
+        return {turn.question: turn.play["words"]} if "words" in turn.play else {}
+
+    def settle(self, turn: Round, partner: Round | None) -> Outcome:
+        play, other = turn.play, turn.setup.get("other")
+        same = other == turn.item_id
+        right = is_right(play, same)
+        described = rules.describes(play.get("words", []), habits_of(turn))
+        understood = bool(partner and partner.finished_at and is_right(partner.play, same))
+        if turn.answered:
+            confirm_words(turn, play["words"])
+        if right and other:
+            earlier = pending_rounds(turn, other).filter(game=turn.game)
+            describer = partner.member_id if partner else turn.setup.get("describer", 0)
+            for theirs in earlier.filter(member=describer)[:1]:
+                points = theirs.points + rules.DESCRIPTION_POINTS
+                award(theirs, Outcome(points, theirs.result | {"understood": True}, theirs.agreement))
+        result = {
+            "same": same if other else None,
+            "right": right,
+            "described": described,
+            "understood": understood,
+            "said": play.get("said", []),
+            "heard": play.get("heard", []),
+        }
+        points = rules.GUESS_POINTS * bool(right) + rules.DESCRIPTION_POINTS * understood
+        agreement = None if right is None else float(right)
+        pending = described and turn.answered and not understood
+        return Outcome(points * described, result, agreement, pending)
+
+
+def is_right(play: JSON, same: bool) -> bool | None:
+    return (play["guess"] == "same") == same if "guess" in play else None
+
+
+GAME = TagATune()

@@ -1,0 +1,67 @@
+"""WordMiner: MajorMiner on a text, whose words are tapped instead of typed.
+
+A lexicon files each word under its text's label, so a round asks for the label too.
+"""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from pydantic import Field
+
+from annotate.games.game import HAS_TEXT, JSON, Move
+from annotate.games.mining import MOST_WORDS, MiningGame, keep_words
+from annotate.games.models import Round
+from annotate.questions.kinds.choice import Choice
+from annotate.questions.kinds.keywords import Keywords, Spans
+from annotate.questions.question import Question
+from annotate.studies.models import Study
+from mlcore.errors import InputError
+from mlcore.text.tokens import marked_tokens, tokenize
+
+
+class WordMinerMove(Move):
+    keywords: list[tuple[int, int]] = Field([], max_length=100, description="`[start, end]`")
+    label: str = Field("", max_length=1000, description="If the study has a single choice.")
+
+
+class WordMiner(MiningGame):
+    title = "WordMiner"
+    pitch = gettext_noop(
+        "Tap the few words that carry a text's feeling. You get 1 point for a word that just one "
+        "player tapped before you, and 2 when someone later agrees with a word of yours."
+    )
+    order = 40
+    answers = Keywords
+    suits = HAS_TEXT
+    move_type = WordMinerMove
+    clip_seconds = 30
+    hides_text = False
+
+    def questions(self, study: Study) -> list[Question]:
+        choices = [choice for choice in study.questionnaire.of_kind(Choice) if not choice.when]
+        return [*keywords, *choices[:1]] if (keywords := super().questions(study)) else []
+
+    def move(self, turn: Round, partner: Round | None, move: WordMinerMove, elapsed: float) -> JSON:
+        if not (move.keywords or move.label):
+            return {}
+        content, (keywords, *choices) = turn.item.content, self.questions(turn.study)
+        tokens = tokenize(content.text)
+        marked = marked_tokens(tokens, keywords.clean(move.keywords, content))
+        # Tapping every word would be sure to match.
+        if len(marked) > (most := min(MOST_WORDS, (len(tokens) + 1) // 2)):
+            raise InputError(_("Too many words: the most is %(most)d.") % {"most": most})
+        if choices and not move.label:
+            raise InputError(_("Pick a label too."))
+        keep_words(turn, (token.term for token in marked))
+        spans = [token[:2] for token in marked if token.term in turn.play.get("words", ())]
+        labels = {choice.name: choice.clean(move.label, content) for choice in choices}
+        turn.play["values"] = {keywords.name: spans} | labels
+        return {}
+
+    def values(self, turn: Round) -> JSON:
+        return dict(turn.play.get("values", {}))
+
+    def words_in(self, value: Spans, text: str) -> list[str]:
+        return [token.term for token in marked_tokens(tokenize(text), value)]
+
+
+GAME = WordMiner()

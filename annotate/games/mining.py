@@ -1,0 +1,63 @@
+"""MajorMiner's scoring, which is the same for tags and for a text's keywords."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from annotate.games.catalog import arcade_of
+from annotate.games.game import JSON, Game, Outcome
+from annotate.games.models import Round
+from annotate.games.points import award, pending_rounds
+from annotate.games.recordings import earlier_plays, recordings_of
+from mlcore.games import words as rules
+
+MOST_WORDS = 6
+
+
+def habits_of(turn: Round) -> set[str]:
+    return rules.habits(earlier_plays(turn, "words", rules.RECENT_CLIPS))
+
+
+def keep_words(turn: Round, words: Iterable[str]) -> None:
+    """Make them the round's words, without those that the study's team has hidden."""
+    turn.play.pop("words", None)
+    if kept := [word for word in dict.fromkeys(words) if word not in ("", *turn.setup["hidden"])]:
+        turn.play["words"] = kept
+
+
+def outcome_of(fates: dict[str, rules.Fate], agreement: float | None) -> Outcome:
+    result = {"words": list(fates.items())}
+    return Outcome(rules.points(fates), result, agreement, rules.Fate.FIRST in fates.values())
+
+
+def confirm_words(turn: Round, words: Collection[str]) -> None:
+    """Pay those who were the first to give any of these words for the round's item."""
+    for earlier in pending_rounds(turn, turn.item_id).filter(result__has_key="words"):
+        fates = dict(earlier.result["words"])
+        if any(fates.get(word) == rules.Fate.FIRST for word in words):
+            fates = rules.confirm(fates, words, habits_of(earlier))
+            award(earlier, outcome_of(fates, earlier.agreement))
+
+
+class MiningGame(Game):
+    agreement_means = (
+        "The share of a player's words that someone had given before, on items that had any. "
+        "If it is low, ask in the instructions for the kind of word that you want."
+    )
+
+    @abstractmethod
+    def words_in(self, value: Any, text: str) -> Iterable[str]:
+        """The words of an answer to the scored question."""
+
+    def prepare(self, turn: Round, partner: Round | None) -> JSON:
+        return {"partner": "none", "hidden": arcade_of(turn.study).hidden_tags}
+
+    def settle(self, turn: Round, partner: Round | None) -> Outcome:
+        # A round that gave no answer would be matched by nobody, and could be played again.
+        words = turn.play.get("words", []) if turn.answered else []
+        recordings = recordings_of(turn, turn.item_id, most=None) if words else []
+        others = [set(self.words_in(recording.value, turn.item.text)) for recording in recordings]
+        confirm_words(turn, words)
+        known = set().union(*others)
+        agreement = len(known.intersection(words)) / len(words) if others else None
+        return outcome_of(rules.fates(words, others, habits_of(turn)), agreement)

@@ -1,0 +1,159 @@
+"""A poll: take a player's move, and tell them what they may see. Most are one read and one write.
+
+A round is `waiting` for the partner to be ready, `starting`, `playing`, `finished` while the
+partner still plays, and then `scored`. Every time that decides this is in its row, so any web
+process can answer any poll, and a restart forgets nothing.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import orjson
+from django.db import connection
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import PermissionDenied
+
+from annotate.games.catalog import is_on
+from annotate.games.finishing import finish_round, settle_round
+from annotate.games.game import JSON, Game, Move
+from annotate.games.models import Round
+from annotate.people.models import Member
+from mlcore.errors import InputError
+from moodcrowd.database import execute, fetch_all, json_text, on_postgresql
+
+COUNTDOWN_SECONDS = 3
+GONE_SECONDS = 12
+GAP_SECONDS = 5
+
+PLAIN = (
+    *("id", "study_id", "member_id", "item_id", "game", "question", "number", "partner_id"),
+    *("state", "ready_at", "starts_at", "seen_at", "steady_since", "finished_at", "match"),
+)
+READ = f"""
+    SELECT {", ".join(f'"{column}"' for column in PLAIN)}, play,
+           CASE WHEN id = %(id)s THEN setup END
+    FROM annotate_round
+    WHERE id IN (%(id)s, (SELECT partner_id FROM annotate_round WHERE id = %(id)s))
+"""
+WRITE = """
+    UPDATE annotate_round SET play = %s, starts_at = %s, seen_at = %s, steady_since = %s
+    WHERE id = %s AND seen_at = %s AND state <> 'scored'
+    AND (finished_at IS NULL) = %s
+"""
+
+
+def poll(member: Member, game: Game, round_id: int, move: Move) -> JSON:
+    turn, partner = read_round(member, game, round_id)
+    if turn.state == Round.State.SCORED:
+        return scored_reply(round_id)
+    now, last_seen = time.time(), turn.seen_at
+    if now - last_seen > GAP_SECONDS:
+        turn.steady_since = now
+    if turn.ready_at is None:
+        make_ready(game, turn, partner, now)
+    if turn.partner_id and has_left(partner, turn, now):
+        carry_on_alone(game, turn)
+        partner = None
+    if turn.starts_at is None and (move.done or partner is None or partner.ready_at):
+        turn.starts_at = start_time(game, turn, partner, now)
+
+    reply: JSON = {"state": "waiting", "partner": turn.setup["partner"]}
+    if turn.state == Round.State.FINISHED:
+        reply["state"] = "finished"
+    elif turn.starts_at and now < turn.starts_at:
+        reply |= {"state": "starting", "starts_in": round(turn.starts_at - now, 3)}
+    elif turn.starts_at:
+        reply |= {"state": "playing", "view": game.move(turn, partner, move, now - turn.starts_at)}
+    if not write_round(turn, now, last_seen):
+        return poll(member, game, round_id, move)  # Another of their polls came between.
+
+    if move.done and turn.state == Round.State.OPEN:
+        finish_round(member, game, round_id)
+        turn.finished_at, reply = now, {"state": "finished", "partner": reply["partner"]}
+    if turn.finished_at and (
+        partner is None or partner.finished_at or now - turn.finished_at > game.patience
+    ):
+        settle_round(member, game, round_id)
+        return scored_reply(round_id)
+    return reply
+
+
+def read_round(member: Member, game: Game, round_id: int) -> tuple[Round, Round | None]:
+    found = {
+        row[0]: Round(
+            **dict(zip(PLAIN, row, strict=False)),
+            play=orjson.loads(row[-2]),
+            setup=orjson.loads(row[-1] or "{}"),
+        )
+        for row in fetch_all(READ, {"id": min(round_id, 2**62)})
+    }
+    turn = found.get(round_id)
+    if turn is None or turn.member_id != member.pk or turn.game != game.name:
+        raise Http404
+    turn.study = member.study
+    return turn, found.get(turn.partner_id or 0)
+
+
+def write_round(turn: Round, now: float, last_seen: float) -> bool:
+    changes = [json_text(turn.play), turn.starts_at, now, turn.steady_since]
+    with unhurried_commit() as condition:
+        return bool(execute(WRITE + condition, [*changes, turn.pk, last_seen, not turn.finished_at]))
+
+
+@contextmanager
+def unhurried_commit() -> Iterator[str]:
+    """Commit one statement, with the condition given, without waiting for the disk.
+
+    It still survives any process. Only a power cut loses the last moves of an unfinished round, and
+    SQLite's one writer is free again at once, for annotators' answers.
+    """
+    if connection.in_atomic_block:
+        yield ""
+    elif on_postgresql():
+        yield "AND set_config('synchronous_commit', 'off', true) IS NOT NULL"
+    else:
+        execute("PRAGMA synchronous=NORMAL")
+        try:
+            yield ""
+        finally:
+            execute("PRAGMA synchronous=FULL")
+
+
+def make_ready(game: Game, turn: Round, partner: Round | None, now: float) -> None:
+    if not is_on(turn.study, game):
+        raise PermissionDenied(_("This game is switched off."))
+    earlier = Round.objects.filter(match=turn.match, member=turn.member_id, number__lt=turn.number)
+    if earlier.filter(state=Round.State.OPEN).exists():
+        raise InputError(_("Finish the round before this one first."))
+    turn.ready_at, turn.setup = now, game.prepare(turn, partner)
+    Round.objects.filter(pk=turn.pk, ready_at=None).update(ready_at=now, setup=turn.setup)
+
+
+def start_time(game: Game, turn: Round, partner: Round | None, now: float) -> float:
+    """Both partners work out the same moment, each from the two rows."""
+    if not game.two_players:
+        return now
+    both_ready = max(turn.ready_at or now, partner.ready_at or now) if partner else now
+    return both_ready + COUNTDOWN_SECONDS
+
+
+def has_left(partner: Round | None, turn: Round, now: float) -> bool:
+    """Silence counts only while we ourselves got through, so an outage parts nobody."""
+    if partner is None or partner.partner_id is None:
+        return True
+    return not partner.finished_at and now - max(partner.seen_at, turn.steady_since) > GONE_SECONDS
+
+
+def carry_on_alone(game: Game, turn: Round) -> None:
+    """A recording takes the partner's place, here and in the rounds to come."""
+    turn.partner_id, turn.setup = None, game.prepare(turn, None)
+    rounds = Round.objects.filter(match=turn.match, member=turn.member_id)
+    unscored = rounds.exclude(state=Round.State.SCORED)
+    unscored.filter(pk=turn.pk).update(partner_id=None, setup=turn.setup)
+    unscored.update(partner_id=None)
+
+
+def scored_reply(round_id: int) -> JSON:
+    return {"state": "scored", "outcome": Round.objects.get(pk=round_id).outcome}

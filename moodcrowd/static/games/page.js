@@ -1,0 +1,34 @@
+// The parts of `games/game.html` that every game's script uses.
+
+export const setup = JSON.parse(document.getElementById("setup").textContent);
+export const byId = (id) => document.getElementById(id);
+
+/** The page's own translated words, with their {blanks} filled. */
+export const phrase = (name, blanks = {}) =>
+  document.querySelector(`[data-phrase="${name}"]`).textContent.replace(/\{(\w+)\}/g, (_, blank) => blanks[blank]);
+
+/** Strings among `children` stay text, whatever they hold. */
+export function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/** A live region speaks at every change, so the same words are not written twice. */
+export function write(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export function showScreen(name) {
+  for (const part of document.querySelectorAll("[data-screen]")) {
+    part.hidden = !part.dataset.screen.split(" ").includes(name);
+  }
+  document.body.dataset.showing = name;
+}
+
+export function complain(message = "") {
+  Object.assign(byId("failure"), { textContent: message, hidden: !message });
+  if (message) byId("failure").scrollIntoView({ block: "nearest" });
+}
+
+export const showOffline = (isOffline) => (byId("offline").hidden = !isOffline);
