@@ -57,7 +57,10 @@ def all_clips(request: HttpRequest, member: Member) -> HttpResponse:
 
 @study_page(REVIEW)
 def clip(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
-    item, independent = get_object_or_404(member.study.items, pk=item_id), "independent" in request.GET
+    item, independent = (
+        get_object_or_404(member.study.items, pk=item_id),
+        "independent" in request.GET,
+    )
     found = [trace for trace in traces.traces_of(item, independent=independent) if trace]
     mean = traces.mean_trace(found)
     charts = {axis: chart_of(axis, mean, found) for axis in ("valence", "arousal")}
@@ -69,7 +72,9 @@ def chart_of(
     axis: str, mean: list[dict[str, Any]], found: list[list[traces.Sample]]
 ) -> dict[str, Any]:
     series = {
-        name: [(moment["second"], moment[axis] + side * moment[f"{axis}_spread"]) for moment in mean]
+        name: [
+            (moment["second"], moment[axis] + side * moment[f"{axis}_spread"]) for moment in mean
+        ]
         for name, side in {"mean": 0, "plus the spread": 1, "minus the spread": -1}.items()
     }
     behind = [[(s.second, getattr(s, axis)) for s in trace] for trace in found[-FAINT_TRACES:]]

@@ -1,4 +1,4 @@
-"""The player's pages: the choice of games, and a game, which loads once for any number of matches."""
+"""The player's pages: the choice of games, and a game, which loads once for all its matches."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -99,7 +99,9 @@ def read_round(member: Member, game: Game, round_id: int) -> tuple[Round, Round 
 def write_round(turn: Round, now: float, last_seen: float) -> bool:
     changes = [json_text(turn.play), turn.starts_at, now, turn.steady_since]
     with unhurried_commit() as condition:
-        return bool(execute(WRITE + condition, [*changes, turn.pk, last_seen, not turn.finished_at]))
+        return bool(
+            execute(WRITE + condition, [*changes, turn.pk, last_seen, not turn.finished_at])
+        )
 
 
 @contextmanager

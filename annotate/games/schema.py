@@ -55,7 +55,9 @@ class GameSerializer(s.Serializer[Any]):
     name = s.CharField()
     title = s.CharField()
     on = s.BooleanField()
-    unanswered = s.ListField(child=s.CharField(), help_text="Required questions that it leaves out.")
+    unanswered = s.ListField(
+        child=s.CharField(), help_text="Required questions that it leaves out."
+    )
     players = s.IntegerField()
     matches = s.IntegerField()
     live_matches = s.IntegerField()

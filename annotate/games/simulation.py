@@ -55,7 +55,9 @@ def simulate(mood: str, rng: random.Random) -> dict[str, Any]:
     aim = [coordinate + rng.gauss(0, 0.12) for coordinate in centre]
     point, trace = [0.0, 0.0], []
     for second in range(SECONDS):
-        steps = (now + 0.4 * (to - now) + rng.gauss(0, 0.05) for now, to in zip(point, aim, strict=True))
+        steps = (
+            now + 0.4 * (to - now) + rng.gauss(0, 0.05) for now, to in zip(point, aim, strict=True)
+        )
         point = [round(max(-1, min(1, coordinate)), 2) for coordinate in steps]
         trace.append([second, *point])
     return {"trace": trace, "tags": sorted(rng.sample(tags, TAGS_EACH))}

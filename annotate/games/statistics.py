@@ -48,4 +48,6 @@ def recent_words(study: Study) -> list[tuple[str, int]]:
     """The words of the latest rounds, with how often each was given."""
     plays = counted_rounds(study).order_by("-pk").values_list("play", flat=True)
     worded = plays.filter(play__has_any_keys=["words", "said"])[:LATEST_ROUNDS]
-    return Counter(word for play in worded for word in play.get("said") or play.get("words", [])).most_common()
+    return Counter(
+        word for play in worded for word in play.get("said") or play.get("words", [])
+    ).most_common()

@@ -16,17 +16,15 @@ from mlcore.errors import InputError
 from mlcore.writers import ColumnTypes
 from moodcrowd.database import stream_rows
 
-COLUMNS: ColumnTypes = {
-    **{"item": str, "annotator": str, "source": str, "second": int},
-    **{"valence": float, "arousal": float, "partner_seen": bool},
-}
-
 
 class Sample(NamedTuple):
     second: int
     valence: float
     arousal: float
     partner_seen: bool
+
+
+COLUMNS: ColumnTypes = {"item": str, "annotator": str, "source": str} | Sample.__annotations__
 
 
 def trace_question(study: Study) -> str | None:

@@ -26,7 +26,7 @@ def join_page(request: HttpRequest, code: str) -> HttpResponse:
     token = request.COOKIES.get(cookie_name(study.slug), "")
     returning = study.members.filter(token=token).first() if token.isalnum() else None
     if returning and is_own_link(returning, invite, participant):
-        return redirect("task", study.slug)
+        return onward(request, study)
     with in_annotators_language(request, study):
         if not invite.active:
             return explain(request, _("This link has been used or withdrawn."), 410)
@@ -40,8 +40,13 @@ def join_page(request: HttpRequest, code: str) -> HttpResponse:
                 context["error"] = str(error)
             else:
                 start(member, consents=True)
-                return remember(request, redirect("task", study.slug), member)
+                return remember(request, onward(request, study), member)
         return render(request, "people/welcome.html", {"study": study, **context})
+
+
+def onward(request: HttpRequest, study: Study) -> HttpResponse:
+    """A link with `?play` leads to the games."""
+    return redirect("play" if "play" in request.GET else "task", study.slug)
 
 
 def is_own_link(member: Member, invite: Invite, participant: str) -> bool:
@@ -60,7 +65,7 @@ def require_consent(request: HttpRequest, study: Study) -> None:
 
 def resume(request: HttpRequest, token: str) -> HttpResponse:
     member = get_object_or_404(Member, token=token, role=Role.ANNOTATOR)
-    return remember(request, redirect("task", member.study.slug), member)
+    return remember(request, onward(request, member.study), member)
 
 
 @study_page(ANNOTATE)
@@ -69,4 +74,4 @@ def welcome(request: HttpRequest, member: Member) -> HttpResponse:
         if request.method != "POST":
             return render(request, "people/welcome.html")
         start(member, consents="consent" in request.POST)
-        return redirect("task", member.study.slug)
+        return onward(request, member.study)

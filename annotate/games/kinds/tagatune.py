@@ -119,7 +119,9 @@ class TagATune(Game):
             describer = partner.member_id if partner else turn.setup.get("describer", 0)
             for theirs in earlier.filter(member=describer)[:1]:
                 points = theirs.points + rules.DESCRIPTION_POINTS
-                award(theirs, Outcome(points, theirs.result | {"understood": True}, theirs.agreement))
+                award(
+                    theirs, Outcome(points, theirs.result | {"understood": True}, theirs.agreement)
+                )
         result = {
             "same": same if other else None,
             "right": right,

@@ -1,0 +1,192 @@
+import csv
+import gzip
+import itertools
+import random
+from collections import defaultdict
+from statistics import fmean
+
+import pytest
+
+from annotate.games.polling import GAP_SECONDS, GONE_SECONDS
+from annotate.items.actions import NewItem
+from mlcore.games.cursors import as_track
+from tests.support.games import TRACE, Gamer, begin_together, clips, pair, whole_track
+from tests.support.studies import at_once, record_votes
+
+HAPPY, SAD = [0.8, 0.8], [-0.8, -0.8]
+
+
+def advance(clock, second, *players):
+    """Each `(player, point)` holds their point for the second that ends at `second`."""
+    clock.wait(1)
+    move = {"at": second, "length": 9}
+    return [p.poll(point=at, samples=[[second - 1, *at]], **move) for p, at in players]
+
+
+def record(study, point, seconds=9):
+    trace = {"trace": [[second, *point] for second in range(seconds)]}
+    record_votes(study, [(item.key, "earlier", trace) for item in study.items.all()])
+
+
+def test_partners_start_together_and_see_each_other_only_in_glimpses(arcade, clock):
+    study = arcade(clips(5, clip_start=20))
+    one, other = pair(study, "moodswings", clock)
+    assert one.item == other.item
+    assert one.poll()["state"] == "waiting"
+    assert other.poll()["starts_in"] == pytest.approx(one.poll()["starts_in"], abs=1)
+    clock.wait(3)
+    views = [advance(clock, at, (other, [0.7, 0.7]), (one, HAPPY))[1]["view"] for at in range(1, 9)]
+    assert [view["at"] for view in views if view.get("cursor") == [0.7, 0.7]] == [3, 4, 8]
+    assert all(
+        set(view) == {"at", "closed", "radius", "next_glimpse", "points"} for view in views[:2]
+    )
+    points = [view["points"] for view in views]
+    assert 0 == points[1] < points[2] < points[3] == points[6] < points[7]
+
+    assert one.poll(done=True)["state"] == "finished"
+    assert study.answers.count() == 1  # Stored before the partner is done.
+    other.poll(done=True)
+    outcome = one.poll()["outcome"]
+    assert (outcome["points"], outcome["theirs"][0]) == (points[7], [0.7, 0.7])
+    stored = one.member.answers.get().values["trace"]
+    assert stored == [[20 + second, *HAPPY, int(second >= 3)] for second in range(8)]
+    assert one.scores()["points"] == points[7]
+
+
+def test_a_player_can_neither_run_ahead_nor_rewrite_what_they_have_seen(arcade, clock):
+    record(study := arcade(1), SAD)
+    player = Gamer(study, "moodswings", clock)
+    player.alone()
+    assert "cursor" not in player.begin(length=9, at=3.5)["view"]
+    clock.wait(4)
+    view = player.poll(at=3.5, samples=[[2, *HAPPY], [7, *HAPPY]])["view"]
+    assert view["cursor"] == SAD
+    clock.wait(6)
+    outcome = player.poll(**whole_track([SAD] * 9))["outcome"]
+    assert outcome["mine"][1:] == [None, HAPPY, *[SAD] * 6]
+
+
+def test_a_poll_is_three_statements(arcade, clock, django_assert_num_queries):
+    one, other = pair(arcade(), "moodswings", clock)
+    begin_together(one, other, length=9)
+    clock.wait(3)
+    with django_assert_num_queries(3):
+        assert "cursor" in one.poll(at=3, point=HAPPY, samples=[[2, *HAPPY]])["view"]
+
+
+def test_a_solo_round_is_scored_when_someone_plays_against_its_recording(arcade, clock):
+    study = arcade(1)
+    first, second = Gamer(study, "moodswings", clock), Gamer(study, "moodswings", clock)
+    first.alone()
+    assert first.trace([HAPPY] * 9)["pending"]
+    second.alone()
+    outcome = second.trace([HAPPY] * 9)
+    assert (outcome["partner"], outcome["points"]) == ("recorded", 90)
+    assert (first.scores()["points"], first.scores()["unseen_points"]) == (90, 90)
+
+
+@pytest.mark.parametrize("says_goodbye", [True, False])
+def test_a_recording_steps_in_for_a_partner_who_leaves(arcade, clock, says_goodbye):
+    record(study := arcade(), HAPPY)
+    stayer, leaver = pair(study, "moodswings", clock)
+    begin_together(stayer, leaver, length=9)
+    for second in (1, 2):
+        advance(clock, second, (stayer, HAPPY), (leaver, SAD))
+    if says_goodbye:
+        leaver.leave()
+        assert len(leaver.member.answers.get().values["trace"]) == 2
+    else:
+        for _ in range(GONE_SECONDS // 2 + 1):
+            assert stayer.poll()["partner"] == "live"
+            clock.wait(1.9)
+    assert stayer.poll()["partner"] == "recorded"
+    assert stayer.poll(done=True)["state"] == "scored"
+    assert stayer.poll()["state"] == "starting"
+
+
+def test_an_outage_parts_nobody(arcade, clock):
+    one, other = pair(arcade(), "moodswings", clock)
+    begin_together(one, other, length=9)
+    clock.wait(GAP_SECONDS + 10 * GONE_SECONDS)
+    assert one.poll(**whole_track([HAPPY] * 9)) == {"state": "finished", "partner": "live"}
+    assert other.poll(**whole_track([HAPPY] * 9))["outcome"]["points"] == 90
+
+
+def test_a_partner_whose_clip_stalls_is_not_waited_for_long(arcade, clock):
+    one, stalled = pair(arcade(), "moodswings", clock)
+    begin_together(one, stalled, length=9)
+    for second in (1, 2):
+        advance(clock, second, (one, HAPPY), (stalled, HAPPY))
+    reply = one.poll(done=True)
+    for _ in range(3):
+        assert reply["state"] == "finished"
+        clock.wait(3)
+        stalled.poll(at=2)
+        reply = one.poll()
+    assert reply["outcome"]["points"] == 20
+
+
+def test_nobody_is_paired_with_themselves_or_with_someone_who_has_gone(arcade, clock):
+    study = arcade()
+    gone, player = Gamer(study, "moodswings", clock), Gamer(study, "moodswings", clock)
+    assert [gone.ask()["state"], gone.ask()["state"]] == ["waiting", "waiting"]
+    clock.wait(4)
+    assert player.alone()["partner"] is None
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_crowd_that_arrives_at_once_is_dealt_one_match_each(arcade, clock):
+    study = arcade()
+    crowd = [Gamer(study, "moodswings", clock) for _ in range(6)]
+    for _ in range(3):
+        at_once(*(player.ask for player in crowd))
+    rounds = {turn.pk: turn for turn in study.rounds.all()}
+    assert any(turn.partner_id for turn in rounds.values())
+    assert all(player.member.rounds.count() in (0, 5) for player in crowd)
+    for turn in filter(lambda turn: turn.partner_id, rounds.values()):
+        partner = rounds[turn.partner_id]
+        assert partner.partner_id == turn.pk
+        assert partner.member_id != turn.member_id
+
+
+def test_following_a_real_piece_beats_parking_wandering_and_another_piece(
+    arcade, clock, public_data
+):
+    """Six real traces a piece are the recorded partners, and the players take the others."""
+    traces = defaultdict(lambda: defaultdict(list))
+    with gzip.open(public_data / "annotations/vgmidi/traces.csv.gz", "rt") as file:
+        for piece, rater, *sample in itertools.islice(csv.reader(file), 1, None):
+            if piece not in traces and len(traces) == 25:
+                break
+            traces[piece][rater].append([float(number) for number in sample])
+    pieces = {piece: list(raters.values()) for piece, raters in traces.items()}
+    items = [NewItem(piece, audio=f"{piece}.mp3") for piece in pieces]
+    recorded = [(p, f"v{n}", {"trace": t}) for p in pieces for n, t in enumerate(pieces[p][:6])]
+    rng = random.Random(0)
+
+    def follow(piece):
+        return as_track(rng.choice(pieces[piece][6:]), 0, 30)
+
+    def wander(piece):
+        point = [rng.uniform(-1, 1), rng.uniform(-1, 1)]
+        return [point := [max(-1, min(1, x + rng.gauss(0, 0.3))) for x in point] for _ in range(30)]
+
+    strategies = {
+        "same piece": follow,
+        "another piece": lambda piece: follow(rng.choice([p for p in pieces if p != piece])),
+        "parked": lambda piece: [[0.25, 0.25]] * 30,
+        "random": wander,
+    }
+    means = {}
+    for name, strategy in strategies.items():
+        random.seed(0)
+        record_votes(study := arcade(items, questions=[TRACE]), recorded)
+        player, outcomes = Gamer(study, "moodswings", clock), []
+        for _ in pieces:
+            if not player.rounds:
+                player.alone()
+            outcomes.append(player.trace(strategy(player.item.key)))
+        assert {outcome["partner"] for outcome in outcomes} == {"recorded"}
+        means[name] = fmean(outcome["points"] for outcome in outcomes)
+    print("Points a clip:", means)
+    assert means.pop("same piece") > 1.5 * max(means.values())
