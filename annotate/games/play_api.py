@@ -28,9 +28,8 @@ from mlcore.errors import InputError
 from moodcrowd.web.media import AUDIO_REPLY, serve_audio
 from moodcrowd.web.rest import validated
 
-MOVES = PolymorphicProxySerializer(
-    "Move", [game.move_type for game in all_games().values()], resource_type_field_name=None
-)
+MOVE_TYPES: list[Any] = [game.move_type for game in all_games().values()]
+MOVES = PolymorphicProxySerializer("Move", MOVE_TYPES, resource_type_field_name=None)
 
 
 def why_not_play(member: Member) -> str:

@@ -21,8 +21,8 @@ def counted_rounds(study: Study) -> QuerySet[Round]:
 
 
 def game_reports(study: Study) -> list[dict[str, Any]]:
-    totals = counted_rounds(study).values("game")
-    totals = totals.annotate(
+    by_game = counted_rounds(study).values("game")
+    totals = by_game.annotate(
         players=Count("member", distinct=True),
         matches=Count("match", distinct=True),
         live_matches=Count("match", distinct=True, filter=Q(paired=True)),

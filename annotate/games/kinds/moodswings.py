@@ -95,7 +95,8 @@ class MoodSwings(Game):
             play["scored"], play["points"] = play["closed"], points_against(turn, theirs)
         is_ahead = partner and partner.play.get("at", 0) >= play["at"] + IN_STEP_SECONDS
         if partner and not (is_ahead or partner.finished_at):
-            return partner.play.get("point")
+            cursor: Point | None = partner.play.get("point")
+            return cursor
         return cursors.point_at(theirs, play["closed"])
 
     def values(self, turn: Round) -> JSON:
