@@ -16,27 +16,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Invite',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('open', 'Open link'), ('single', 'Single-use link'), ('participant', 'Link that needs a participant id'), ('prolific', 'Prolific link')], max_length=11)),
-                ('code', models.CharField(default=annotate.people.models.new_secret, max_length=32, unique=True)),
-                ('active', models.BooleanField(default=True, help_text='False once revoked or used up.')),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Lineage',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=160, unique=True)),
-                ('settings', models.JSONField(default=dict, help_text="The trainer's own.")),
-                ('notice', models.TextField(default='', help_text='Why the last try made no version.')),
-                ('tried_on', models.IntegerField(default=0, help_text='The size of the data at the last try.')),
-                ('seconds', models.FloatField(default=0, help_text='What the last try took.')),
-            ],
-        ),
-        migrations.CreateModel(
             name='Study',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -93,9 +72,144 @@ class Migration(migrations.Migration):
                 ('practised_right', models.IntegerField(default=0)),
                 ('recorded', models.IntegerField(default=0, help_text='Answers from imports and games.')),
                 ('revision', models.BigIntegerField(default=0)),
-                ('invite', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='members', to='annotate.invite')),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Arcade',
+            fields=[
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotate.study')),
+                ('switches', models.JSONField(default=dict, help_text='On or off, by game. Others have defaults.')),
+                ('hidden_tags', models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Purse',
+            fields=[
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotate.study')),
+                ('spent', models.IntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Invite',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('open', 'Open link'), ('single', 'Single-use link'), ('participant', 'Link that needs a participant id'), ('prolific', 'Prolific link')], max_length=11)),
+                ('code', models.CharField(default=annotate.people.models.new_secret, max_length=32, unique=True)),
+                ('active', models.BooleanField(default=True, help_text='False once revoked or used up.')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invites', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Item',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.BigIntegerField()),
+                ('cap', models.IntegerField(help_text='The answers wanted. Only tasks want any.')),
+                ('answered', models.IntegerField(db_default=0, help_text='Live answers that are not hidden.')),
+                ('leased', models.IntegerField(db_default=0)),
+                ('priority', models.IntegerField(db_default=0, help_text='Above 0, it goes before the rest.')),
+                ('in_sample', models.BooleanField(db_default=False, help_text='Kept at full overlap.')),
+                ('role', models.CharField(choices=[('task', 'Task'), ('gold', 'Gold'), ('practice', 'Practice'), ('withdrawn', 'Withdrawn')], db_default='task', max_length=9)),
+                ('key', models.CharField(help_text="The user's own id.", max_length=255)),
+                ('audio', models.CharField(db_default='', help_text='A name in the storage.', max_length=500)),
+                ('clip_start', models.FloatField(null=True)),
+                ('clip_end', models.FloatField(null=True)),
+                ('truth', models.JSONField(help_text='By question. It informs nothing unless the item is gold or practice.', null=True)),
+                ('extra', models.JSONField(help_text="The file's other columns, untouched.", null=True)),
+                ('text', models.TextField(blank=True)),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Guess',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.CharField(max_length=100)),
+                ('version', models.IntegerField()),
+                ('confidence', models.FloatField(null=True)),
+                ('value', models.JSONField()),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='guesses', to='annotate.item')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Consensus',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.CharField(max_length=100)),
+                ('label', models.TextField(help_text="`value` as a table's cell. Empty for a tie.")),
+                ('confidence', models.FloatField()),
+                ('tie', models.BooleanField()),
+                ('votes', models.IntegerField()),
+                ('dispute', models.FloatField(help_text='From 0, all agree, to 1, no two do.')),
+                ('value', models.JSONField(null=True)),
+                ('detail', models.JSONField(help_text="Each label's probability, or a value's spread.", null=True)),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='annotate.study')),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='annotate.item')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Lineage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=160, unique=True)),
+                ('settings', models.JSONField(default=dict, help_text="The trainer's own.")),
+                ('notice', models.TextField(default='', help_text='Why the last try made no version.')),
+                ('tried_on', models.IntegerField(default=0, help_text='The size of the data at the last try.')),
+                ('seconds', models.FloatField(default=0, help_text='What the last try took.')),
+                ('study', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='lineages', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Player',
+            fields=[
+                ('member', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotate.member')),
+                ('nickname', models.CharField(max_length=24)),
+                ('hidden', models.BooleanField(default=False, help_text='No other player sees the nickname.')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='member',
+            name='invite',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='members', to='annotate.invite'),
+        ),
+        migrations.AddField(
+            model_name='member',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='annotate.study'),
+        ),
+        migrations.AddField(
+            model_name='member',
+            name='user',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.CreateModel(
+            name='Lease',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('open', 'Open'), ('answered', 'Answered'), ('expired', 'Expired'), ('skipped', 'Skipped'), ('flagged', 'Flagged')], max_length=8)),
+                ('holds_slot', models.BooleanField(help_text='Gold and practice items have no slots.')),
+                ('issued_at', models.FloatField(help_text='In Unix seconds.')),
+                ('expires_at', models.FloatField()),
+                ('reason', models.CharField(db_default='', max_length=500)),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotate.item')),
+                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotate.member')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Answer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('source', models.CharField(choices=[('task', 'Task'), ('practice', 'Practice'), ('import', 'Import'), ('game', 'Game'), ('simulation', 'Simulation')], max_length=10)),
+                ('superseded', models.BooleanField(db_default=False)),
+                ('hidden', models.BooleanField(db_default=False)),
+                ('surplus', models.BooleanField(db_default=False, help_text='Its slot had gone to another.')),
+                ('seconds', models.FloatField(help_text='From seeing the item to first answering it.', null=True)),
+                ('created_at', models.DateTimeField()),
+                ('values', models.JSONField(help_text='By question. Read them through `Question.current`.')),
+                ('study', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotate.study')),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotate.item')),
+                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotate.member')),
             ],
         ),
         migrations.CreateModel(
@@ -121,76 +235,6 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotate.modelversion'),
         ),
         migrations.CreateModel(
-            name='Purse',
-            fields=[
-                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotate.study')),
-                ('spent', models.IntegerField()),
-            ],
-        ),
-        migrations.AddField(
-            model_name='lineage',
-            name='study',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='lineages', to='annotate.study'),
-        ),
-        migrations.CreateModel(
-            name='Item',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.BigIntegerField()),
-                ('cap', models.IntegerField(help_text='The answers wanted. Only tasks want any.')),
-                ('answered', models.IntegerField(db_default=0, help_text='Live answers that are not hidden.')),
-                ('leased', models.IntegerField(db_default=0)),
-                ('priority', models.IntegerField(db_default=0, help_text='Above 0, it goes before the rest.')),
-                ('in_sample', models.BooleanField(db_default=False, help_text='Kept at full overlap.')),
-                ('role', models.CharField(choices=[('task', 'Task'), ('gold', 'Gold'), ('practice', 'Practice'), ('withdrawn', 'Withdrawn')], db_default='task', max_length=9)),
-                ('key', models.CharField(help_text="The user's own id.", max_length=255)),
-                ('audio', models.CharField(db_default='', help_text='A name in the storage.', max_length=500)),
-                ('clip_start', models.FloatField(null=True)),
-                ('clip_end', models.FloatField(null=True)),
-                ('truth', models.JSONField(help_text='By question. It informs nothing unless the item is gold or practice.', null=True)),
-                ('extra', models.JSONField(help_text="The file's other columns, untouched.", null=True)),
-                ('text', models.TextField(blank=True)),
-                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotate.study')),
-            ],
-        ),
-        migrations.AddField(
-            model_name='invite',
-            name='study',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invites', to='annotate.study'),
-        ),
-        migrations.CreateModel(
-            name='Consensus',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('question', models.CharField(max_length=100)),
-                ('label', models.TextField(help_text="`value` as a table's cell. Empty for a tie.")),
-                ('confidence', models.FloatField()),
-                ('tie', models.BooleanField()),
-                ('votes', models.IntegerField()),
-                ('dispute', models.FloatField(help_text='From 0, all agree, to 1, no two do.')),
-                ('value', models.JSONField(null=True)),
-                ('detail', models.JSONField(help_text="Each label's probability, or a value's spread.", null=True)),
-                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='annotate.item')),
-                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='annotate.study')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Answer',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('source', models.CharField(choices=[('task', 'Task'), ('practice', 'Practice'), ('import', 'Import'), ('game', 'Game'), ('simulation', 'Simulation')], max_length=10)),
-                ('superseded', models.BooleanField(db_default=False)),
-                ('hidden', models.BooleanField(db_default=False)),
-                ('surplus', models.BooleanField(db_default=False, help_text='Its slot had gone to another.')),
-                ('seconds', models.FloatField(help_text='From seeing the item to first answering it.', null=True)),
-                ('created_at', models.DateTimeField()),
-                ('values', models.JSONField(help_text='By question. Read them through `Question.current`.')),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotate.item')),
-                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotate.member')),
-                ('study', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotate.study')),
-            ],
-        ),
-        migrations.CreateModel(
             name='Result',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -201,6 +245,36 @@ class Migration(migrations.Migration):
                 ('seconds', models.FloatField(default=0)),
                 ('data', models.JSONField(default=dict)),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='results', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Round',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('game', models.CharField(max_length=30)),
+                ('question', models.CharField(max_length=100)),
+                ('match', models.CharField(db_index=True, max_length=32)),
+                ('number', models.IntegerField(help_text='Its place in the match, from 1.')),
+                ('partner_id', models.BigIntegerField(help_text="A live partner's round.", null=True)),
+                ('paired', models.BooleanField(default=False, help_text='Its match began with two players.')),
+                ('state', models.CharField(choices=[('open', 'Open'), ('finished', 'Stored, and waiting for the partner'), ('scored', 'Scored')], default='open', max_length=8)),
+                ('ready_at', models.FloatField(null=True)),
+                ('starts_at', models.FloatField(null=True)),
+                ('seen_at', models.FloatField(default=0)),
+                ('steady_since', models.FloatField(default=0, help_text='Its polls have had no gap since.')),
+                ('finished_at', models.FloatField(null=True)),
+                ('answered', models.BooleanField(default=False, help_text='It became an answer.')),
+                ('points', models.IntegerField(default=0)),
+                ('agreement', models.FloatField(help_text="From 0 to 1, by the game's own measure.", null=True)),
+                ('pending', models.BooleanField(default=False, help_text='A later player may add points.')),
+                ('late_points', models.IntegerField(default=0, help_text='The part of `points` that came later.')),
+                ('paid_at', models.FloatField(null=True)),
+                ('play', models.JSONField(default=dict, help_text='What the player has done.')),
+                ('setup', models.JSONField(default=dict, help_text='What they play against. It is never sent.')),
+                ('result', models.JSONField(default=dict, help_text='What they are shown at the end.')),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='annotate.item')),
+                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='annotate.member')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='annotate.study')),
             ],
         ),
         migrations.CreateModel(
@@ -252,51 +326,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Guess',
+            name='Standing',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('question', models.CharField(max_length=100)),
-                ('version', models.IntegerField()),
-                ('confidence', models.FloatField(null=True)),
-                ('value', models.JSONField()),
-                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='guesses', to='annotate.item')),
+                ('game', models.CharField(max_length=30)),
+                ('points', models.IntegerField(default=0)),
+                ('unseen_points', models.IntegerField(default=0, help_text='Earned since their last match began.')),
+                ('match', models.CharField(blank=True, max_length=32)),
+                ('waiting_since', models.FloatField(null=True)),
+                ('seen_at', models.FloatField(default=0)),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotate.study')),
             ],
-            options={
-                'constraints': [models.UniqueConstraint(fields=('item', 'question'), name='one_guess')],
-            },
-        ),
-        migrations.CreateModel(
-            name='Lease',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.CharField(choices=[('open', 'Open'), ('answered', 'Answered'), ('expired', 'Expired'), ('skipped', 'Skipped'), ('flagged', 'Flagged')], max_length=8)),
-                ('holds_slot', models.BooleanField(help_text='Gold and practice items have no slots.')),
-                ('issued_at', models.FloatField(help_text='In Unix seconds.')),
-                ('expires_at', models.FloatField()),
-                ('reason', models.CharField(db_default='', max_length=500)),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotate.item')),
-                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotate.member')),
-            ],
-            options={
-                'indexes': [models.Index(condition=models.Q(('state', 'open')), fields=['expires_at'], name='open_lease'), models.Index(condition=models.Q(('state', 'flagged')), fields=['item'], name='flagged_lease')],
-                'constraints': [models.UniqueConstraint(fields=('member', 'item'), name='one_lease_a_pair'), models.UniqueConstraint(condition=models.Q(('state', 'open')), fields=('member',), name='one_open_lease')],
-            },
-        ),
-        migrations.AddConstraint(
-            model_name='modelversion',
-            constraint=models.UniqueConstraint(fields=('lineage', 'number'), name='one_version'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('study', 'user'), name='one_member_an_account'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('study', 'pseudonym'), name='one_member_a_pseudonym'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(condition=models.Q(('name', ''), _negated=True), fields=('study', 'name'), name='one_member_a_name'),
         ),
         migrations.AddIndex(
             model_name='item',
@@ -326,6 +366,10 @@ class Migration(migrations.Migration):
             model_name='item',
             constraint=models.CheckConstraint(condition=models.Q(('answered__gte', 0), ('leased__gte', 0)), name='item_counters_are_not_negative'),
         ),
+        migrations.AddConstraint(
+            model_name='guess',
+            constraint=models.UniqueConstraint(fields=('item', 'question'), name='one_guess'),
+        ),
         migrations.AddIndex(
             model_name='consensus',
             index=models.Index(fields=['study', 'question', '-dispute', 'item'], name='most_disputed'),
@@ -333,6 +377,39 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='consensus',
             constraint=models.UniqueConstraint(fields=('item', 'question'), name='one_verdict'),
+        ),
+        migrations.AddField(
+            model_name='standing',
+            name='player',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='standings', to='annotate.player'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('study', 'user'), name='one_member_an_account'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('study', 'pseudonym'), name='one_member_a_pseudonym'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(condition=models.Q(('name', ''), _negated=True), fields=('study', 'name'), name='one_member_a_name'),
+        ),
+        migrations.AddIndex(
+            model_name='lease',
+            index=models.Index(condition=models.Q(('state', 'open')), fields=['expires_at'], name='open_lease'),
+        ),
+        migrations.AddIndex(
+            model_name='lease',
+            index=models.Index(condition=models.Q(('state', 'flagged')), fields=['item'], name='flagged_lease'),
+        ),
+        migrations.AddConstraint(
+            model_name='lease',
+            constraint=models.UniqueConstraint(fields=('member', 'item'), name='one_lease_a_pair'),
+        ),
+        migrations.AddConstraint(
+            model_name='lease',
+            constraint=models.UniqueConstraint(condition=models.Q(('state', 'open')), fields=('member',), name='one_open_lease'),
         ),
         migrations.AddIndex(
             model_name='answer',
@@ -343,8 +420,20 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(condition=models.Q(('superseded', False)), fields=('member', 'item'), name='one_live_answer'),
         ),
         migrations.AddConstraint(
+            model_name='modelversion',
+            constraint=models.UniqueConstraint(fields=('lineage', 'number'), name='one_version'),
+        ),
+        migrations.AddConstraint(
             model_name='result',
             constraint=models.UniqueConstraint(fields=('study', 'name'), name='one_result'),
+        ),
+        migrations.AddIndex(
+            model_name='round',
+            index=models.Index(fields=['member', 'item'], name='round_by_member'),
+        ),
+        migrations.AddIndex(
+            model_name='round',
+            index=models.Index(fields=['member', 'question', '-finished_at'], name='latest_round'),
         ),
         migrations.AddConstraint(
             model_name='ruling',
@@ -353,5 +442,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='snapshot',
             constraint=models.UniqueConstraint(fields=('study', 'name'), name='one_snapshot_a_name'),
+        ),
+        migrations.AddIndex(
+            model_name='standing',
+            index=models.Index(fields=['study', 'game', '-points'], name='leaderboard'),
+        ),
+        migrations.AddIndex(
+            model_name='standing',
+            index=models.Index(condition=models.Q(('waiting_since__isnull', False)), fields=['study', 'game', 'seen_at'], name='lobby'),
+        ),
+        migrations.AddConstraint(
+            model_name='standing',
+            constraint=models.UniqueConstraint(fields=('player', 'game'), name='one_standing'),
         ),
     ]
