@@ -29,10 +29,13 @@ class Checkpoint:
             if not (path := Path(self.name, name)).is_file():
                 raise EncoderUnavailableError(f"The encoder folder {self.name} has no {name}.")
             return path
-        from huggingface_hub import hf_hub_download
+        import huggingface_hub as hub
 
         try:
-            return Path(hf_hub_download(self.name, name, revision=self.revision))
+            if not hub.try_to_load_from_cache(self.name, name, revision=self.revision):
+                # With no network this fails at once, where a download retries for half a minute.
+                hub.get_hf_file_metadata(hub.hf_hub_url(self.name, name, revision=self.revision))
+            return Path(hub.hf_hub_download(self.name, name, revision=self.revision))
         except Exception as error:  # The hub's client passes on the errors of several libraries.
             raise EncoderUnavailableError(
                 f"The encoder {self.name} could not be downloaded ({type(error).__name__})."

@@ -73,6 +73,7 @@ def test_without_a_network_auto_says_so_and_a_stored_encoder_model_says_why(
         return tiny_bert / file
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda url: None)
     monkeypatch.delenv("MOODCROWD_ENCODER")
     made, online = reviews(40), True
     train(made.texts, made.labels).save(tmp_path / "model")
