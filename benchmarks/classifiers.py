@@ -20,12 +20,14 @@ def main() -> None:
     parser.add_argument("--model", nargs="+", choices=MODELS.names, default=["auto"])
     parser.add_argument("--effort", default="fast")
     parser.add_argument("--validate", action="store_true", help="leave the test split unread")
+    parser.add_argument("--sample", type=int, help="test on this many texts, drawn at random")
     options = parser.parse_args()
     logging.basicConfig(format="  %(message)s")
     logging.getLogger("mlcore").setLevel(logging.INFO)
 
     for name in options.sets:
         known, test = train_and_test(name)
+        test = test.sample(frac=1, random_state=0)[: options.sample]
         for kind in options.model:
             with timed() as training:
                 model = train(known["text"], known["label"], model=kind, effort=options.effort)

@@ -23,18 +23,23 @@ def main() -> None:
     test, pool = items.iloc[::2], items.iloc[1::2]
     pool = pool[pool["crowd"].isin(items["truth"])]
 
-    def accuracy(size: int, seed: int, highlighted: bool) -> float:
-        known = pool.sample(size, random_state=seed)
+    def accuracy(size: int, seed: int, highlighted: bool, unlabelled: bool) -> float:
+        known = pool.sample(frac=1, random_state=seed)[: None if unlabelled else size]
+        labels = known["crowd"].where(np.arange(len(known)) < size)
         highlights = known["highlights"] if highlighted else None
-        model = train(known["text"], known["crowd"], model="ngrams", highlights=highlights)
+        model = train(known["text"], labels, model="ngrams", highlights=highlights)
         return np.mean(model.predict(test["text"])["label"].array == test["truth"].array)
 
     results = {
         name: {
-            size: np.mean([accuracy(size, seed, highlighted) for seed in range(SPLITS)])
-            for size in (50, 100, 200)
+            size: np.mean([accuracy(size, seed, *uses) for seed in range(SPLITS)])
+            for size in (100, 200)
         }
-        for name, highlighted in (("labels alone", False), ("with highlights", True))
+        for name, uses in {
+            "labels alone": (False, False),
+            "with highlights": (True, False),
+            "and unlabelled texts": (True, True),
+        }.items()
     }
     print(pd.DataFrame(results).round(3))
 

@@ -2,6 +2,6 @@
 
 from mlcore.classify.model import Model, load
 from mlcore.classify.selection import worth_labelling
-from mlcore.classify.training import MODELS, cross_fit, train
+from mlcore.classify.training import MODELS, cross_fit, recalibrated, train
 
-__all__ = ["MODELS", "Model", "cross_fit", "load", "train", "worth_labelling"]
+__all__ = ["MODELS", "Model", "cross_fit", "load", "recalibrated", "train", "worth_labelling"]

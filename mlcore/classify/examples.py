@@ -21,6 +21,7 @@ Highlights = Iterable[Sequence[Spans] | None]
 FOLDS = 5
 MIN_TEXTS = 4
 MAX_LABELS = 500
+MAX_UNLABELLED, MAX_UNLABELLED_CHARACTERS = 10_000, 8_000_000
 # A least-squares fit to probabilities, times this, is roughly on the scale of log odds.
 LOG_ODDS_SCALE = 6
 
@@ -30,7 +31,7 @@ class Examples:
     """`targets` has a row a text and a column a label: probabilities, or numbers for regression.
 
     `phrases` holds each text's highlights, with the share of its annotators that each stands for.
-    `rows` says where each example stood in the input.
+    `rows` says where each example stood in the input. `unlabelled` samples the other texts.
     """
 
     texts: Array
@@ -40,6 +41,7 @@ class Examples:
     phrases: Array
     folds: Array
     rows: Array
+    unlabelled: list[str]
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -86,7 +88,8 @@ def gather(
     labelled = np.isfinite(targets).all(axis=1)
     if TASKS[task] is CHOICE:
         labelled &= targets.sum(axis=1) > 0
-    rows = np.flatnonzero(labelled & np.array([bool(t.strip()) for t in every_text], dtype=bool))
+    filled = np.array([bool(text.strip()) for text in every_text], dtype=bool)
+    rows = np.flatnonzero(labelled & filled)
     if len(rows) < MIN_TEXTS:
         raise InputError(
             f"Too few labels to train on: {len(rows)} texts are labelled and not empty, "
@@ -100,7 +103,13 @@ def gather(
     folds = stratified_folds(every_text[rows].tolist(), strata, FOLDS, seed)
     if len(set(folds.tolist())) < 2:
         raise InputError("All the labelled texts are the same, so there is nothing to learn.")
-    return Examples(every_text[rows], targets, names, TASKS[task], phrases, folds, rows)
+    unlabelled = _sample(every_text[~labelled & filled], seed)
+    return Examples(every_text[rows], targets, names, TASKS[task], phrases, folds, rows, unlabelled)
+
+
+def _sample(texts: Array, seed: int) -> list[str]:
+    sample = np.random.default_rng(seed).permutation(texts)[:MAX_UNLABELLED]
+    return list(sample[np.cumsum(list(map(len, sample))) <= MAX_UNLABELLED_CHARACTERS])
 
 
 def _as_table(labels: Any, task: Task) -> pd.DataFrame:

@@ -25,9 +25,9 @@ class Model:
     """`quick` blends the cheap parts alone, and settles the texts that it is sure of.
 
     `leanings` multiply the probabilities before a label is picked, which gives rare labels their
-    due and leaves confidences calibrated. `scale` has each number's mean, deviation, least and
-    most. `validation` has the scores on examples held out in training, and `notes` has sentences
-    for the user, such as that no encoder could be downloaded.
+    due and leaves confidences calibrated. `sharpness` changes confidences and no label.
+    `scale` has each number's mean, deviation, least and most. `validation` has the scores on
+    examples held out in training. `notes` are for the user, such as that no encoder was at hand.
     """
 
     name: str
@@ -37,6 +37,7 @@ class Model:
     blend: Blend
     quick: Blend | None = None
     leanings: list[float] | None = None
+    sharpness: float = 1
     scale: list[list[float]] | None = None
     validation: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -67,7 +68,7 @@ class Model:
         texts = as_texts([text])
         if label is None:
             outputs = self.outputs(self._scores(texts))
-            column = int((outputs[0] * (self.leanings or 1)).argmax()) if not self.scale else 0
+            column = 0 if self.scale else int(self.leaned(outputs).argmax())
         else:
             column = self.labels.index(label)
 
@@ -90,13 +91,16 @@ class Model:
 
     def outputs(self, scores: Array) -> Array:
         if self.scale is None:
-            return TASKS[self.task].link(scores)
+            return TASKS[self.task].link(self.sharpness * scores)
         mean, deviation, least, most = np.array(self.scale)
         return np.asarray(np.clip(scores * deviation + mean, least, most))
 
+    def leaned(self, probabilities: Array) -> Array:
+        return np.asarray(probabilities * np.power(self.leanings or 1, self.sharpness))
+
     def decide(self, probabilities: Array) -> Array:
         """Text x label: whether the label is picked."""
-        leaned = probabilities * (self.leanings or 1)
+        leaned = self.leaned(probabilities)
         if TASKS[self.task] is MULTI:
             return np.asarray(leaned > 1 - probabilities)
         return np.asarray(leaned.argmax(axis=1)[:, None] == np.arange(len(self.labels)))

@@ -28,7 +28,7 @@ def worth_labelling(model: Model, texts: Iterable[str]) -> Array:
 def _doubt(model: Model, texts: Array) -> Array:
     if model.task == CHOICE.name:
         # Doubt is measured at the boundary that the model really decides by.
-        ranked = np.sort(model.predict_proba(texts) * (model.leanings or 1), axis=1)
+        ranked = np.sort(model.leaned(model.predict_proba(texts)), axis=1)
         return np.asarray(ranked[:, -2] / ranked[:, -1])
     if model.task == MULTI.name:
         return np.asarray(1 - np.abs(2 * model.predict_proba(texts) - 1).mean(axis=1))

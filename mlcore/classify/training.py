@@ -39,7 +39,8 @@ def train(
     vectors: "WordVectors | None" = None,
     progress: Callable[[float], None] = lambda done: None,
 ) -> Model:
-    """Train on the rows that have a text and a label. All arguments are matched by position.
+    """Train on texts and their labels, matched by position. Give texts that have no label too,
+    with None or NaN: they help, above all where `worth_labelling` chose the labelled ones.
 
     `labels` has a label a text (for `task="multi"` a list of them, and for `"regression"` a
     number), or is a DataFrame with a column a label, of probabilities or numbers. `highlights`
@@ -74,6 +75,27 @@ def cross_fit(
     rest = np.isnan(result).any(axis=1)
     result[rest] = model.predict_proba(every_text[rest])
     return pd.DataFrame(result, index, model.labels)
+
+
+def recalibrated(model: Model, texts: Iterable[str], labels: Iterable[Any]) -> Model:
+    """The same model, with its confidence fitted to a random sample that it was not trained on.
+
+    A model of texts that were chosen for being hard is too modest about all the others.
+    """
+    from scipy.optimize import minimize_scalar
+
+    truth = pd.Index(model.labels).get_indexer(list(labels))
+    if model.task != CHOICE.name or (truth < 0).all():
+        return model
+    scores = np.log(model.predict_proba(as_texts(texts)[truth >= 0]) + 1e-30)
+    targets = np.eye(len(model.labels))[truth[truth >= 0]]
+
+    def loss(log_sharpness: float) -> float:
+        sharpened = np.exp(log_sharpness) * scores
+        return float(CHOICE.loss(sharpened, targets).sum() + log_sharpness**2)
+
+    sharpness = np.exp(minimize_scalar(loss, bounds=(-3, 3)).x)
+    return replace(model, sharpness=model.sharpness * float(sharpness))
 
 
 def _train(name: str, examples: Examples, settings: Settings) -> tuple[Model, Array]:

@@ -5,6 +5,9 @@
 Highlights act as a prior and not as a filter: a word that annotators mark whenever it occurs may
 take a large weight on little evidence, and one that they pass over needs much more. Least squares
 fits soft labels, several labels and numbers alike.
+
+Unlabelled texts join the log-count ratio under a first model's guesses. That matters most when the
+labelled texts were chosen for being hard, and so hold few of the plain signs of each label.
 """
 
 from collections.abc import Iterator
@@ -14,6 +17,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
+from mlcore.classify.blend import usual_bias
 from mlcore.classify.examples import Examples
 from mlcore.classify.features import Ngrams
 from mlcore.classify.fitting import Fitted, Settings, validation_folds
@@ -24,6 +28,8 @@ PENALTY = 1.0
 BIAS_VARIANCE = 0.1
 SMOOTHING = 4
 HIGHLIGHT_COUNTS_AS = 3
+# A model of few examples is timid, and its guesses are better than it says.
+SHARPNESS = 3
 TOLERANCE = 0.01
 LABELS_AT_ONCE = 8
 # Beyond this much text, words have evidence enough, and characters cost four times as much.
@@ -43,24 +49,26 @@ def fit(examples: Examples, settings: Settings) -> list[Fitted]:
 
 def _views(examples: Examples) -> Iterator[Ngrams]:
     yield Ngrams("word", 1, 3)
-    if sum(map(len, examples.texts)) <= MAX_CHARACTERS:
+    if sum(map(len, [*examples.texts, *examples.unlabelled])) <= MAX_CHARACTERS:
         sample = "".join(text[:200] for text in examples.texts[:: len(examples) // 200 + 1])
         dense = len(regex.findall(r"[\p{Han}\p{Hangul}\p{Hiragana}]", sample)) > len(sample) / 4
         yield Ngrams("character", 1, 3) if dense else Ngrams("character", 2, 5)
 
 
 def fit_view(ngrams: Ngrams, examples: Examples, settings: Settings) -> Fitted:
+    texts = [*examples.texts, *(examples.unlabelled if examples.task is CHOICE else ())]
     vocabulary, present = ngrams.learn(
-        examples.texts.tolist(),
-        min_texts=1 if len(examples) < FEW_TEXTS else 2,
+        texts,
+        min_texts=1 if len(texts) < FEW_TEXTS else 2,
         most=MAX_WEIGHTS // len(examples.labels),
     )
+    present, unlabelled = present[: len(examples)], present[len(examples) :]
     marked = _marked(ngrams, vocabulary, examples).multiply(present).tocsr()
     held_out = np.full(examples.targets.shape, np.nan)
     for held in validation_folds(examples, settings):
-        linear = _learn(present[~held], marked[~held], examples.take(~held))
+        linear = _learn(present[~held], marked[~held], unlabelled, examples.take(~held))
         held_out[held] = linear.apply(present[held])
-    linear = _learn(present, marked, examples)
+    linear = _learn(present, marked, unlabelled, examples)
     part = NgramScorer(**vars(linear), **vars(ngrams), vocabulary=vocabulary)
     return Fitted(f"{ngrams.unit} n-grams", part, held_out)
 
@@ -76,36 +84,52 @@ def _marked(ngrams: Ngrams, vocabulary: Array, examples: Examples) -> Any:
     return (owners @ ngrams.transform(phrases, vocabulary)).minimum(1)
 
 
-def _learn(present: Any, marked: Any, examples: Examples) -> Linear:
+def _learn(present: Any, marked: Any, unlabelled: Any, examples: Examples) -> Linear:
     mirrored = examples.task is CHOICE and len(examples.labels) == 2
-    shares = examples.targets
+    shares, aims = examples.targets, examples.aims[:, mirrored:]
     if examples.task is REGRESSION:
         shares = 0.5 + np.clip(shares / 4, -0.5, 0.5)
-    shares, aims = shares[:, mirrored:].astype(np.float32), examples.aims[:, mirrored:]
-    importance = _importance(present, marked, shares)
-    solved = [
-        _ridge(present, importance[:, columns], aims[:, columns])
-        for start in range(0, aims.shape[1], LABELS_AT_ONCE)
-        for columns in [slice(start, start + LABELS_AT_ONCE)]
-    ]
-    weights, bias = (np.hstack(pieces) for pieces in zip(*solved, strict=True))
-    return Linear(weights, importance, bias, mirrored)
+
+    def solve(importance: Array) -> Linear:
+        solved = [
+            _ridge(present, importance[:, columns], aims[:, columns])
+            for start in range(0, aims.shape[1], LABELS_AT_ONCE)
+            for columns in [slice(start, start + LABELS_AT_ONCE)]
+        ]
+        weights, bias = (np.hstack(pieces) for pieces in zip(*solved, strict=True))
+        return Linear(weights, importance, bias, mirrored)
+
+    # A last column of ones counts the texts themselves.
+    shares = np.column_stack([shares[:, mirrored:], np.ones(len(shares))]).astype("f")
+    counts, marks = present.T @ shares, marked.T @ shares
+    rate = _highlight_rate(present, marked, marks[:, -1:])
+    if unlabelled.shape[0]:
+        first = solve(np.tile(rate * _rarity(counts, len(shares)), aims.shape[1]))
+        guesses = CHOICE.link(SHARPNESS * (first.apply(unlabelled) + usual_bias(examples)))
+        guesses = np.column_stack([guesses[:, mirrored:], np.ones(len(guesses))])
+        counts += unlabelled.T @ guesses.astype("f")
+    rarity = _rarity(counts, len(shares) + unlabelled.shape[0])
+    return solve(rate * rarity * np.abs(_log_ratio(counts + HIGHLIGHT_COUNTS_AS * marks)))
 
 
-def _importance(present: Any, marked: Any, shares: Array) -> Array:
-    ones = np.ones((len(shares), 1), dtype=np.float32)
-    texts, marks = present.T @ ones, marked.T @ ones
-    total = texts + HIGHLIGHT_COUNTS_AS * marks
-    inside = present.T @ shares + HIGHLIGHT_COUNTS_AS * (marked.T @ shares)
+def _rarity(counts: Array, texts: int) -> Array:
+    return np.asarray((np.log((1 + texts) / (1 + counts[:, -1:])) + 1) ** 2)
+
+
+def _log_ratio(counts: Array) -> Array:
+    inside, total = counts[:, :-1], counts[:, -1:]
     usual = np.clip(inside.sum(axis=0) / max(total.sum(), 1), 1e-4, 1 - 1e-4)
     outside = np.maximum(total - inside, 0)
-    ratio = np.log((inside / usual + SMOOTHING) / (outside / (1 - usual) + SMOOTHING))
-    importance = np.abs(ratio) * (np.log((1 + len(shares)) / (1 + texts)) + 1) ** 2
-    if marks.any():
-        # A text that nobody highlighted says nothing about which words go unmarked.
-        chances = present.T @ (marked.sum(axis=1) > 0).astype(np.float32)[:, None]
-        importance *= (marks * (chances.sum() / marks.sum()) + 1) / (chances + 1)
-    return np.asarray(importance, dtype=np.float32)
+    return np.asarray(np.log((inside / usual + SMOOTHING) / (outside / (1 - usual) + SMOOTHING)))
+
+
+def _highlight_rate(present: Any, marked: Any, marks: Array) -> Array:
+    """How often each n-gram is marked where it occurs, over the mean, and shrunk towards 1."""
+    if not marks.any():
+        return np.ones_like(marks)
+    # A text that nobody highlighted says nothing about which words go unmarked.
+    chances = present.T @ (marked.sum(axis=1) > 0).astype("f")[:, None]
+    return np.asarray((marks * (chances.sum() / marks.sum()) + 1) / (chances + 1))
 
 
 def _ridge(present: Any, importance: Array, aims: Array) -> tuple[Array, Array]:

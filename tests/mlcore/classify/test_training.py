@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlcore.classify import cross_fit, train, worth_labelling
+from mlcore.classify import cross_fit, recalibrated, train, worth_labelling
 from mlcore.errors import InputError
 
 RARE_WORDS = [f"w{number}" for number in range(60)]
@@ -102,3 +102,21 @@ def test_unclear_text_is_worth_most_and_repeats_nothing(reviews, task):
     model = train(reviews(60).texts, reviews(60).labels, model="ngrams", task=task)
     clear, unclear, repeat, empty = worth_labelling(model, ["lovely", "a table", "A table", ""])
     assert unclear > clear > repeat == empty == 0
+
+
+def test_unlabelled_texts_improve_a_model_of_few_labels(public_data):
+    rows = pd.read_csv(public_data / "annotations" / "yelp_hat" / "items.csv")[:700]
+    rows = rows.sample(frac=1, random_state=0, ignore_index=True)
+    labels = rows["truth"].where(rows.index < 80)
+    alone, helped = (train(rows["text"][:n], labels[:n], model="ngrams") for n in (80, 700))
+    right = [(m.predict(rows["text"])["label"] == rows["truth"]).mean() for m in (alone, helped)]
+    assert right[1] > right[0]
+
+
+def test_recalibration_mends_a_modest_model_and_keeps_its_labels(reviews):
+    hard, usual = reviews(300, positive=0.25), reviews(200, seed=1)
+    model = train(hard.texts, pd.get_dummies(hard.labels) * 0.4 + 0.3, model="ngrams")
+    before = model.predict(usual.texts)
+    after = recalibrated(model, usual.texts, usual.labels).predict(usual.texts)
+    assert before["label"].equals(after["label"])
+    assert before["confidence"].mean() < 0.75 < 0.95 < after["confidence"].mean()
