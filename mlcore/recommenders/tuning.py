@@ -50,11 +50,13 @@ class Tuner:
         return self._tuned[recipe]
 
     def search(self, recipe: Recipe) -> Recipe:
-        """The best value of each setting in turn."""
+        """The best value of each setting in turn, but for those that the recipe has fixed."""
         if not self.splits or len(self.feedback.user) > SEARCH_LIMIT:
             return recipe
+        fixed = dict(recipe.settings)
         for name, values in recipe.model.settings.items():
-            recipe = self.best([recipe.changed(**{name: value}) for value in values])
+            if name not in fixed:
+                recipe = self.best([recipe.changed(**{name: value}) for value in values])
         return recipe
 
     def best(self, recipes: Sequence[Recipe]) -> Recipe:

@@ -16,6 +16,8 @@ PARTS = (
     "contextual",
     "popularity",
 )
+# Tuned alone, this part leans on popularity, of which the other parts bring enough.
+FIXED_SETTINGS = {"review-words": (("popularity", 0.1),)}
 FILTERS = ("post-filter", "pre-filter")
 # EASE leaves out rare items. Whatever validation prefers, a like of one must still count.
 NEIGHBOURS_FLOOR = 0.02
@@ -23,7 +25,7 @@ NEIGHBOURS_FLOOR = 0.02
 
 def blend(feedback: Feedback, without: str = "") -> Recipe:
     kinds = (*PARTS, "content") if feedback.has("features") else PARTS
-    parts = (Recipe(kind) for kind in kinds if kind != without)
+    parts = (Recipe(kind, (), FIXED_SETTINGS.get(kind, ())) for kind in kinds if kind != without)
     return Recipe("weighted", tuple(part for part in parts if not part.lacks(feedback)))
 
 
