@@ -51,15 +51,15 @@ def refresh_agreement(job: Job) -> None:
 def full_report(ballots: Ballots, fair: pd.Series | None, names: dict[int, str]) -> dict[str, Any]:
     """`fair` lists the answers that may be scored. Annotators' own figures use all of theirs."""
     votes = ballots.votes.assign(annotator=ballots.votes["annotator"].map(names))
-    found = everything = report(replace(ballots, votes=votes))
-    if fair is not None and not (kept := votes["id"].isin(fair)).all():
-        votes = votes[kept].reset_index(drop=True)
-        found = report(replace(ballots, votes=votes))
-        found["per_annotator"] = everything.get("per_annotator", {})
-        if found["alpha"] is None and everything["alpha"] is not None:
-            found["reason"] = "Too few items were answered twice regardless of their first answer."
+    kept = votes if fair is None else votes[votes["id"].isin(fair)].reset_index(drop=True)
+    found = report(replace(ballots, votes=kept))
+    if len(kept) < len(votes):
+        if ballots.question.has_consensus:
+            found["per_annotator"] = report(replace(ballots, votes=votes)).get("per_annotator", {})
+        if not kept["item"].duplicated().any():
+            found["reason"] = "No item of the overlap sample has answers from two annotators yet."
     if isinstance(ballots.question, Choice):
-        found["over_time"] = periods(votes)
+        found["over_time"] = periods(kept)
     add_references(found, ballots, names)
     return found
 

@@ -1,5 +1,15 @@
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
+
+from moodcrowd.database import json_text
+
+
+def as_cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json_text(value)
 
 
 class Consensus(models.Model):

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from annotate.consensus.ballots import BallotBox, Ballots, Verdicts
 from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
-from annotate.consensus.models import Consensus
+from annotate.consensus.models import Consensus, as_cell
 from annotate.consensus.text_vote import request_text_vote, with_text_vote
 from annotate.planning.planner import plan_study
 from annotate.studies.models import Study
@@ -19,6 +19,8 @@ from moodcrowd.jobs.models import Job
 
 COLUMNS = ("label", "confidence", "tie", "votes", "dispute", "value", "detail")
 Row = tuple[Any, ...]
+# Every answer moves nearly every confidence a little, and a large study cannot rewrite them all.
+LARGE_STUDY, NEGLIGIBLE = 10_000, 0.005
 
 
 def refresh_consensus(job: Job) -> None:
@@ -65,21 +67,16 @@ def verdict_rows(ballots: Ballots, verdicts: Verdicts) -> dict[int, Row]:
     return rows
 
 
-def as_cell(value: Any) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else json_text(value)
-
-
 def store_verdicts(study: Study, question: str, rows: dict[int, Row]) -> None:
     """Write only what changed, in brief transactions, so that annotators never wait long."""
     new, changed, gone = dict(rows), [], []
+    is_same = nearly_same if len(rows) > LARGE_STUDY else exactly_same
     stored = study.verdicts.filter(question=question).values_list("pk", "item_id", *COLUMNS)
-    for pk, item, *plain, value, detail in stream_rows(stored):
-        if (row := new.pop(item, None)) is None:
-            gone.append(pk)
-        elif row != (*plain, parsed(value), parsed(detail)):
-            changed.append((*serialised(row), pk))
+    for found in stream_rows(stored):
+        if (row := new.pop(found[1], None)) is None:
+            gone.append(found[0])
+        elif not is_same(row, found[2:]):
+            changed.append((*serialised(row), found[0]))
     added = [(study.pk, item, question, *serialised(row)) for item, row in new.items()]
     for batch in batches(added):
         with transaction.atomic():
@@ -89,6 +86,16 @@ def store_verdicts(study: Study, question: str, rows: dict[int, Row]) -> None:
             update_rows(Consensus, COLUMNS, batch)
     for ids in batches(gone):
         Consensus.objects.filter(pk__in=ids).delete()
+
+
+def exactly_same(row: Row, stored: Row) -> bool:
+    return row == (*stored[:-2], *map(parsed, stored[-2:]))
+
+
+def nearly_same(row: Row, stored: Row) -> bool:
+    """The same label from the same votes, with a confidence that has hardly moved."""
+    same_label = row[0] == stored[0] and row[2:5] == stored[2:5]
+    return bool(same_label and abs(row[1] - stored[1]) <= (NEGLIGIBLE if row[1] < 1 else 0))
 
 
 def serialised(row: Row) -> Row:
