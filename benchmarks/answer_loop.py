@@ -18,28 +18,12 @@ from typing import Any
 
 import psycopg
 
+from benchmarks.processes import children, cpu_seconds, stat
 from benchmarks.site import Site, running_site, wait_for
 
 LABELS = ["positive", "negative", "neutral"]
 WORDS = "the a film food service price was is not very good bad slow quick cheap late fine".split()
 MAX_ANSWERS_EACH = 50_000
-
-
-def stat(pid: int) -> list[str]:
-    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-
-
-def children(pid: int) -> list[int]:
-    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of the process and all its descendants, living or ended."""
-    try:
-        own = sum(map(int, stat(pid)[11:15])) / os.sysconf("SC_CLK_TCK")
-        return own + sum(map(cpu_seconds, children(pid)))
-    except OSError:
-        return 0
 
 
 def parts_of(site: Site) -> dict[str, list[int]]:
