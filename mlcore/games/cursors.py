@@ -65,6 +65,8 @@ def score(
 ) -> int:
     """`decoys` are others' tracks of other clips, and `habits` the player's own."""
     gained = bonus = 0.0
+    if len(habits) == 1:  # Two clips in a row may well share a mood.
+        habits = [*habits, [CENTRE] * len(mine)]
     for second, one, other in meetings(mine, theirs):
         size = radius(second, length)
         baseline = max(chance(one, decoys, second, size), chance(other, habits, second, size))

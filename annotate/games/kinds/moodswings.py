@@ -117,7 +117,7 @@ class MoodSwings(Game):
             turn.setup, partner = self.prepare(turn, None), None
         if any(theirs := partners_track(turn, partner)):
             return outcome_against(turn, theirs)
-        return Outcome(0, {"mine": mine, "theirs": []}, pending=turn.answered)
+        return Outcome(0, {"mine": mine, "theirs": [], "overlap": None}, pending=turn.answered)
 
 
 def track_of(recording: Recording) -> Track:
@@ -136,7 +136,8 @@ def points_against(turn: Round, theirs: Track) -> int:
 def outcome_against(turn: Round, theirs: Track) -> Outcome:
     mine, length = turn.play.get("track", []), turn.play.get("length", CLIP_SECONDS)
     agreement = cursors.mean_overlap(mine[: turn.play.get("seen_from")], theirs, length)
-    result = {"mine": mine, "theirs": theirs[: len(mine)]}
+    overlap = cursors.mean_overlap(mine, theirs, length)
+    result = {"mine": mine, "theirs": theirs[: len(mine)], "overlap": overlap}
     return Outcome(points_against(turn, theirs), result, agreement)
 
 

@@ -99,6 +99,7 @@ class TagATune(Game):
         return {
             "heard": heard,
             "said": play.get("said", []),
+            "described": "words" in play,
             "seconds_left": max(0, round(ROUND_SECONDS - elapsed)),
             "partner_has_guessed": bool(partner and partner.finished_at),
         }

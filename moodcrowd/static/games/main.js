@@ -47,7 +47,7 @@ async function playMatch() {
   const recapOf = ({ outcome }) => element("li", "", element("b", "", `+${outcome.points}`), rounds.recap(outcome));
   byId("recaps").replaceChildren(...match.rounds.map(recapOf));
   showScreen("summary");
-  byId("summary").focus();
+  byId("summary").focus({ preventScroll: true });
 }
 
 function showResult(outcome) {

@@ -7,6 +7,7 @@ import { circleOn, placeCircle, replayOf } from "./replay.js";
 // Polls are quick only while a cursor shows. For the rest, one a second carries the samples.
 const GLIMPSE_PACE = 150;
 const BLIND_PACE = 1000;
+const FAR_APART = 0.35;
 const moodAt = ([valence, arousal]) => [["sad", "angry"], ["relaxed", "happy"]][+(valence >= 0)][+(arousal >= 0)];
 
 export default function mount({ player, finish }) {
@@ -70,7 +71,8 @@ export default function mount({ player, finish }) {
       view = reply.view;
       placeCircle(mine, plane.point ?? [0, 0], view.radius);
       theirs.classList.toggle("away", !view.cursor);
-      if (view.cursor) placeCircle(theirs, view.cursor, view.radius);
+      theirs.setAttribute("r", mine.getAttribute("r"));
+      if (view.cursor) placeCircle(theirs, view.cursor);
       write(byId("spoken"), view.cursor ? phrase("spoken", { mood: phrase(moodAt(view.cursor)) }) : "");
       const seconds = Math.ceil((view.next_glimpse ?? 0) - view.at);
       const cue = !plane.point ? "begin" : view.cursor ? "now" : seconds > 0 && "soon";
@@ -79,8 +81,9 @@ export default function mount({ player, finish }) {
     },
     recap(outcome) {
       view = undefined;
-      const unpaid = !outcome.points && outcome.theirs.length;
-      return element("div", "", replayOf(outcome), element("p", "hint", unpaid ? phrase("no-gain") : ""));
+      const unpaid = !outcome.points && outcome.overlap !== null;
+      const why = unpaid ? phrase(outcome.overlap < FAR_APART ? "apart" : "no-gain") : "";
+      return element("div", "", replayOf(outcome), element("p", "hint", why));
     },
   };
 }

@@ -23,7 +23,7 @@ export function showScreen(name) {
   for (const part of document.querySelectorAll("[data-screen]")) {
     part.hidden = !part.dataset.screen.split(" ").includes(name);
   }
-  document.body.dataset.showing = name;
+  scrollTo(0, 0);
 }
 
 export function complain(message = "") {

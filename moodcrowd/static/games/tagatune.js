@@ -43,7 +43,7 @@ export default function mount({ send, finish }) {
       byId("clues").hidden = isSolo;
       for (const button of buttons) {
         button.hidden = isSolo === Boolean(button.value);
-        button.disabled = !said.length || !(isSolo || view.heard.length);
+        button.disabled = !view.described || !(isSolo || view.heard.length);
       }
       byId("advice").hidden = isSolo || !buttons[0].disabled;
       if (!view.seconds_left) end();
