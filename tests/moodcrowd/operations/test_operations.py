@@ -56,7 +56,12 @@ def test_a_backup_of_a_running_sqlite_site_restores_whole_into_this_database(tmp
     old = Site(tmp_path / "old", {"DATABASE_URL": "", "CELERY_BROKER_URL": ""})
     (old.home / "files" / "studies").mkdir(parents=True)
     (old.home / "files" / "studies" / "clip.ogg").write_bytes(b"sound")
-    calls = ("", "items/", "annotators/", "export/votes.csv", "export/labels.jsonl")
+
+    def contents(client):
+        calls = ("", "items/", "annotators/", "export/labels.jsonl")
+        found = [client.get(f"studies/{slug}/{call}").raise_for_status().json() for call in calls]
+        return found, client.get(f"studies/{slug}/export/votes.csv").text
+
     try:
         old.start()
         slug = old.new_study(questions=[LABEL, KEYWORDS], pay_per_answer="0.035")
@@ -67,7 +72,7 @@ def test_a_backup_of_a_running_sqlite_site_restores_whole_into_this_database(tmp
         answer = {"lease": lease, "values": {"label": "pos", "keywords": [[5, 8]]}}
         worker.post(f"studies/{slug}/answers/", json=answer).raise_for_status()
         old.api.get(f"studies/{slug}/export/labels.csv")
-        before = [old.api.get(f"studies/{slug}/{call}").raise_for_status().text for call in calls]
+        before = contents(old.api)
         old.command("backup", str(backup := tmp_path / "site.zip"))
     finally:
         old.kill()
@@ -77,8 +82,7 @@ def test_a_backup_of_a_running_sqlite_site_restores_whole_into_this_database(tmp
         new.port = old.port
         try:
             new.start()
-            restored = new.client(old.token)
-            assert [restored.get(f"studies/{slug}/{call}").text for call in calls] == before
+            assert contents(new.client(old.token)) == before
             assert (
                 new.client(token).post(f"studies/{slug}/answers/", json=answer).status_code == 200
             )
