@@ -48,6 +48,7 @@ DATABASES = {
 }
 DATABASES["default"]["CONN_MAX_AGE"] = None
 if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["ENGINE"] = "moodcrowd.sqlite"
     DATABASES["default"]["OPTIONS"] = {
         # A deferred transaction fails at once when it starts to write behind another.
         "transaction_mode": "IMMEDIATE",

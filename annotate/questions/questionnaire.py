@@ -69,7 +69,12 @@ class Questionnaire:
 
     @property
     def definitions(self) -> list[dict[str, Any]]:
-        return [question.model_dump(mode="json") for question in self]
+        """As they are stored: conditions name their labels as they are called today."""
+        definitions = [question.model_dump(mode="json") for question in self]
+        for question, definition in zip(self, definitions, strict=True):
+            if question.when:
+                definition["when"]["labels"] = self.triggers(question)
+        return definitions
 
     def triggers(self, question: Question) -> list[str]:
         """Today's names of the labels that make a conditional question appear."""

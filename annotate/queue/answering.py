@@ -83,6 +83,9 @@ def submit_answer(member: Member, lease_id: int, values: dict[str, Any]) -> Rece
     questionnaire = member.study.questionnaire
     with seated(member):
         held = read_lease(member, lease_id)
+        if held.state in (Lease.State.SKIPPED, Lease.State.FLAGGED):
+            # Or skipping would collect items to answer past any cap, quota or budget.
+            raise InputError("You have left this item to others.", field="lease")
         values = questionnaire.clean(values, held.content)
         feedback = feedback_on(member.study, held, values) if held.practice else None
         earlier = questionnaire.current(orjson.loads(held.answer_values or "{}"))

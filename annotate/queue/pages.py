@@ -31,13 +31,9 @@ def task_page(
     request: HttpRequest, member: Member, next_url: str, setup: dict[str, Any], more: dict[str, Any]
 ) -> HttpResponse:
     study = member.study
-    questions = study.questionnaire
     setup["api"] = reverse(next_url, args=[study.slug]).removesuffix("next/")
     setup["listen"] = study.min_listen_seconds
     setup["pseudonym"] = member.pseudonym
-    setup["questions"] = [
-        question.model_dump(mode="json") | {"triggers": questions.triggers(question)}
-        for question in questions
-    ]
+    setup["questions"] = study.questions
     with in_annotators_language(request, study):
         return render(request, "queue/task.html", {"setup": setup, **more})

@@ -68,7 +68,8 @@ def rename_label(study: Study, question: str, old: str, new: str) -> None:
         if not isinstance(before, LabelledQuestion):
             raise InputError(f"The question {question!r} has no labels.", field="question")
         renamed = before.renamed(old, new).model_dump(mode="json")
-        study.questions = [renamed if q["name"] == question else q for q in study.questions]
+        edited = Questionnaire([renamed if q["name"] == question else q for q in study.questions])
+        study.questions = edited.definitions
         study.save(update_fields=["questions"])
 
 

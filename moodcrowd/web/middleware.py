@@ -28,6 +28,13 @@ class GuardMiddleware:
         response.headers.setdefault("Cache-Control", "private, no-cache")
         return response
 
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        """A page's CSRF check reads the whole body, so a stranger's upload must stop before it."""
+        is_large = length_of(request) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if is_large and not request.path.startswith("/api/") and not request.user.is_authenticated:
+            return explain(request, "Sign in to upload a file.", 413)
+        return None
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """Pages call the same actions as REST, and so meet the same errors."""
         if isinstance(error, InputError):
@@ -43,12 +50,16 @@ class GuardMiddleware:
         return None
 
 
+def length_of(request: HttpRequest) -> int:
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    return int(length) if length.isdecimal() else 0
+
+
 def refusal(request: HttpRequest) -> HttpResponse | None:
     """Turn away what no view should have to read."""
     is_upload = request.content_type == "multipart/form-data"
     limit = settings.MAX_UPLOAD_BYTES if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    length = request.META.get("CONTENT_LENGTH", "")
-    if length.isdecimal() and int(length) > limit:
+    if length_of(request) > limit:
         return explain(request, f"A request may hold at most {filesizeformat(limit)}.", 413)
     if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
         return explain(request, "An address may not hold the null character.", 400)

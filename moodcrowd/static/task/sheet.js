@@ -42,7 +42,7 @@ export async function createSheet(questions, { player, changed, submit }) {
     const answers = {};
     for (const { question, root, widget } of parts) {
       const earlier = [answers[question.when?.question]].flat();
-      root.hidden = Boolean(question.when) && !earlier.some((label) => question.triggers.includes(label));
+      root.hidden = Boolean(question.when) && !earlier.some((label) => question.when.labels.includes(label));
       if (!root.hidden) answers[question.name] = widget.value();
     }
     return answers;

@@ -92,7 +92,8 @@ def test_a_late_answer_fills_its_slot_if_nobody_took_it(make_study):
 def test_a_passed_item_goes_to_others_and_never_back_to_the_passer(make_study, call):
     study = make_study(2, votes_per_item=1)
     passer = Annotator(study)
-    reply = passer.post(call, lease=passer.next()["lease"], reason="garbled")
+    reply = passer.post(call, lease=(turn := passer.next())["lease"], reason="garbled")
+    assert passer.answer(turn).status_code == 400
     assert (reply.status_code, reply.json()["next"]["item"]["text"]) == (201, "text number 1")
     assert passer.work()[1] == DONE
     assert Annotator(study).work() == (["text number 0"], DONE)

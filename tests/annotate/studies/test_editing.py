@@ -76,6 +76,13 @@ def test_renaming_and_merging_labels_keeps_their_votes(make_study, api):
     assert reused.status_code == 400
 
 
+def test_a_dependent_question_follows_a_renamed_label(make_study, api):
+    why = {"name": "why", "kind": "text", "when": {"question": "label", "labels": ["neg"]}}
+    base = f"/api/v1/studies/{make_study(questions=[LABEL, why]).slug}/"
+    study = api.post(f"{base}labels/rename/", {"old": "neg", "new": "bad"}).json()
+    assert study["questions"][1]["when"]["labels"] == ["bad"]
+
+
 def test_deleting_a_study_takes_its_name(make_study, api):
     annotator, other = Annotator(study := make_study()), Annotator(make_study())
     annotator.work()

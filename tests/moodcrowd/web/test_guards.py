@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -20,6 +21,12 @@ from django.core.management import call_command
 )
 def test_a_malformed_or_oversized_body_is_refused(api, body, status):
     assert api.post("/api/v1/studies/", body, content_type="application/json").status_code == status
+
+
+def test_a_strangers_upload_is_refused_unread(client):
+    assert (
+        client.post("/accounts/login/", {"file": io.BytesIO(bytes(3_000_000))}).status_code == 413
+    )
 
 
 def test_the_api_describes_itself_without_gaps(client, tmp_path):
