@@ -1,15 +1,20 @@
 """Asking for an import."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from annotate.imports.models import StagedUpload
 from annotate.items.models import Item
+from annotate.questions.questionnaire import KINDS
 from mlcore.errors import InputError
 from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 
 IMPORT = JobKind("import", "Import a file", "annotate.imports.running.run_import")
+STUDY_IMPORT = JobKind(
+    "import-study", "Import a study", "annotate.imports.running.run_study_import"
+)
 
 
 @dataclass(frozen=True)
@@ -35,5 +40,27 @@ class Options:
 
 
 def request_import(staged: StagedUpload, options: Options) -> Job:
-    arguments = {"upload": staged.pk, "file": staged.title, "options": asdict(options)}
+    arguments = arguments_of(staged, options)
     return request_job(IMPORT, arguments, study_id=staged.study_id, user=staged.user)
+
+
+def request_study_import(
+    staged: StagedUpload,
+    options: Options,
+    *,
+    kinds: dict[str, str],
+    title: str = "",
+    slug: str = "",
+) -> Job:
+    """`kinds` names the questions to keep. With none, all are kept, and their kinds guessed."""
+    for kind in kinds.values():
+        KINDS.module_name(kind)
+    names = {name: value for name, value in {"title": title, "slug": slug}.items() if value}
+    # A right answer may be a label that nobody chose.
+    arguments = arguments_of(staged, replace(options, add_labels=True))
+    arguments |= {"kinds": kinds, "names": names}
+    return request_job(STUDY_IMPORT, arguments, user=staged.user)
+
+
+def arguments_of(staged: StagedUpload, options: Options) -> dict[str, Any]:
+    return {"upload": staged.pk, "file": staged.title, "options": asdict(options)}

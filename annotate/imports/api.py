@@ -1,14 +1,19 @@
+from dataclasses import asdict
 from typing import Any
 
+from django.contrib.auth.models import User
 from drf_spectacular.utils import extend_schema
 from rest_framework import parsers, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from annotate.imports.actions import Options, request_import
-from annotate.imports.staging import stage
+from annotate.imports.actions import Options, request_import, request_study_import
+from annotate.imports.staging import discard, stage
 from annotate.jobs.api import ACCEPTED, accepted
 from annotate.studies.access import StudyAPI
+from annotate.studies.models import Study
+from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.rest import validated
 
 
@@ -16,26 +21,48 @@ def flag(about: str) -> serializers.BooleanField:
     return serializers.BooleanField(default=False, help_text=about)
 
 
-class ImportSerializer(serializers.Serializer[Any]):
+def names_by_name(about: str) -> serializers.JSONField:
+    def check(given: Any) -> None:
+        if not isinstance(given, dict) or not all(
+            isinstance(value, str) and "\0" not in name + value for name, value in given.items()
+        ):
+            raise serializers.ValidationError("Expected a JSON object of names.")
+
+    return serializers.JSONField(default=dict, validators=[check], help_text=about)
+
+
+class UploadSerializer(serializers.Serializer[Any]):
     file = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True),
-        help_text="A table of items or votes, or another tool's export.",
+        help_text="A table of items or votes, or another tool's export. Repeat it to send audio.",
     )
-    columns = serializers.JSONField(
-        default=dict, help_text='Where names are unclear: `{"text": "body", "label": "tone"}`.'
-    )
+    columns = names_by_name('Where names are unclear: `{"text": "body", "label": "tone"}`.')
+
+
+class ImportSerializer(UploadSerializer):
     gold = flag("Items that have a `truth` become gold items.")
     practice = flag("Items that have a `truth` become practice items.")
     add_labels = flag("Add the labels that the study lacks, instead of refusing the file.")
     tweet_filters = flag("Leave out retweets, short texts and texts with many hashtags.")
     remove_near_duplicates = flag("Leave out texts that nearly repeat an earlier one.")
 
-    def validate_columns(self, columns: Any) -> Any:
-        if not isinstance(columns, dict) or not all(
-            isinstance(name, str) and "\0" not in role + name for role, name in columns.items()
-        ):
-            raise serializers.ValidationError("Expected a JSON object of column names.")
-        return columns
+
+class StudyImportSerializer(ImportSerializer):
+    add_labels = None  # type: ignore[assignment]
+    title = serializers.CharField(max_length=200, default="")
+    slug = serializers.SlugField(max_length=60, default="")
+    kinds = names_by_name('The questions to keep, instead of guessing: `{"stars": "choice"}`.')
+
+
+def previewed(request: Request, study: Study | None, user: User | None) -> Response:
+    from annotate.imports.preview import preview_of  # It loads pandas.
+
+    sent = validated(UploadSerializer, request)
+    staged = stage(sent["file"], study, user)
+    try:
+        return Response(asdict(preview_of(staged, sent["columns"])))
+    finally:
+        discard(staged)
 
 
 class Imports(StudyAPI):
@@ -48,3 +75,39 @@ class Imports(StudyAPI):
         files = sent.pop("file")
         options = Options(**sent)
         return accepted(request_import(stage(files, self.study, self.member.user), options))
+
+
+class ImportPreview(StudyAPI):
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(tags=["import"], request=UploadSerializer, responses=dict)
+    def post(self, request: Request, slug: str) -> Response:
+        """How the file's first rows would be read: `roles`, `missing_labels`, what is `unclear`."""
+        return previewed(request, self.study, self.member.user)
+
+
+class StudyImports(APIView):
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(tags=["import"], request=StudyImportSerializer, responses=ACCEPTED)
+    def post(self, request: Request) -> Response:
+        """Make a study from a file of votes, or from a whole study's `export/study.zip`.
+
+        The job's `result` has its slug as `study`.
+        """
+        user, sent = account_of(request), validated(StudyImportSerializer, request)
+        files, names = (
+            sent.pop("file"),
+            {name: sent.pop(name) for name in ("title", "slug", "kinds")},
+        )
+        options = Options(**sent)
+        return accepted(request_study_import(stage(files, None, user), options, **names))
+
+
+class StudyImportPreview(APIView):
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(tags=["import"], request=UploadSerializer, responses=dict)
+    def post(self, request: Request) -> Response:
+        """How the file's first rows would be read, and the `questions` that they seem to answer."""
+        return previewed(request, None, account_of(request))

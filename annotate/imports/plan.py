@@ -1,7 +1,9 @@
 """Checking a whole file against a study, before anything is written."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -9,6 +11,7 @@ import orjson
 
 from annotate.imports import labels
 from annotate.imports.actions import Options
+from annotate.imports.clips import Clip
 from annotate.items.actions import NewItem, check_item
 from annotate.items.models import MAX_TEXT_LENGTH, Item
 from annotate.people.actions import MAX_NAME_LENGTH
@@ -18,7 +21,8 @@ from mlcore.errors import InputError
 from mlcore.tables import Upload
 from moodcrowd.database import batches, stream_rows
 
-NOTHING = Content("")
+NOTHING, NO_CLIP = Content(""), Clip("", None, None)
+NO_NULL = "the null character cannot be stored."
 # Stands in for a text that is yet to come, so that any span of it passes until then.
 ANY_TEXT = Content(" " * MAX_TEXT_LENGTH)
 
@@ -65,8 +69,10 @@ def known_items(study: Study, keys: list[str]) -> dict[str, Known]:
 
 
 class Planner:
-    def __init__(self, study: Study, upload: Upload, file: str, options: Options) -> None:
-        self.study, self.upload, self.file, self.options = study, upload, file, options
+    def __init__(
+        self, study: Study, upload: Upload, options: Options, clips: dict[str, Clip]
+    ) -> None:
+        self.study, self.upload, self.options, self.clips = study, upload, options, clips
         self.plan = Plan([], known=known_items(study, upload.items["item"].tolist()))
         self.contents = {key: known.content for key, known in self.plan.known.items()}
         self.readers: dict[str, Question] = {}
@@ -85,36 +91,37 @@ class Planner:
         self.plan.votes = list(self.votes())
         return self.plan
 
-    def refusal(self, line: int, cause: object) -> InputError:
-        return InputError(f"{self.file}, {self.upload.unit} {line}: {cause}")
-
     def plan_items(self) -> None:
         role, frame = self.options.role_with_truth, self.upload.items
         if role and not (self.main and "truth" in frame and (frame["truth"] != "").any()):
             raise InputError(
-                f"{self.file} needs a `truth` column, with right answers to a question that has a "
-                f"consensus, to make {role} items."
+                f"{self.upload.file} needs a `truth` column, with right answers to a "
+                f"question that has a consensus, to make {role} items."
             )
         may_be_bare = len(self.upload.votes) and not has_content(self.study)
         for line, item, truth in self.item_rows():
             try:
                 self.plan_item(item, truth, may_be_bare=bool(may_be_bare))
             except InputError as error:
-                raise self.refusal(line, error) from None
+                raise self.upload.refusal(line, error) from None
 
     def item_rows(self) -> Iterator[tuple[int, NewItem, str]]:
         frame = self.upload.items
-        own = {"item": "", "text": "", "stored_audio": "", "clip_start": None, "clip_end": None}
-        if "stored_audio" not in frame:
-            own = {"item": "", "text": ""}
-        shown = [frame[name].tolist() if name in frame else repeat(own[name]) for name in own]
+        texts = frame["text"].tolist() if "text" in frame else repeat("")
         has_truth = self.main and "truth" in frame
-        others = [n for n in frame.columns if n not in own and not (has_truth and n == "truth")]
+        own = ("item", "text", "truth") if has_truth else ("item", "text")
+        others = [name for name in frame.columns if name not in own]
+        for name in others:
+            if (unstorable := frame[name].str.contains("\0", regex=False)).any():
+                raise self.upload.refusal(unstorable.idxmax(), f"{name}: {NO_NULL}")
         cells = zip(*(frame[name].tolist() for name in others), strict=True)
         extras = (dict(zip(others, row, strict=True)) for row in cells) if others else repeat(None)
         truths = frame["truth"].tolist() if has_truth else repeat("")
-        rows = zip(frame.index.tolist(), zip(*shown), extras, truths)  # noqa: B905
-        return ((line, NewItem(*row, extra=extra), truth) for line, row, extra, truth in rows)
+        rows = zip(
+            frame.index.tolist(), frame["item"].tolist(), texts, extras, truths, strict=False
+        )
+        for line, key, text, extra, truth in rows:
+            yield line, NewItem(key, text, *self.clips.get(key, NO_CLIP), None, extra), truth
 
     def plan_item(self, item: NewItem, truth: str, *, may_be_bare: bool) -> None:
         known, content = self.plan.known.get(item.key), Content(*item[1:5])
@@ -126,6 +133,8 @@ class Planner:
                 )
             content = known.content
         elif content == NOTHING:
+            if not known and (audio := (item.extra or {}).get("audio")):
+                raise InputError(f"send the audio, such as {audio[:60]!r}, with the table.")
             if not (known or may_be_bare):
                 raise InputError(f"the study has no item {item.key[:60]!r}. Import it first.")
             item = item._replace(role=Item.Role.WITHDRAWN.value)
@@ -143,7 +152,25 @@ class Planner:
         if not known:
             self.plan.items.append(item)
         elif content != known.content:
+            self.check_earlier_marks(known, content)
             self.plan.completed.append(item)
+
+    def check_earlier_marks(self, known: Known, content: Content) -> None:
+        for values in self.marked_blind.get(known.pk, ()):
+            try:
+                self.study.questionnaire.clean_some(values, content)
+            except InputError as error:
+                raise InputError(f"this text does not fit the votes on it. {error}") from None
+
+    @cached_property
+    def marked_blind(self) -> dict[int, list[dict[str, Any]]]:
+        """By item: the spans that votes have marked in texts that were yet to come."""
+        marking = [question.name for question in self.study.questionnaire if question.needs_tokens]
+        answers = self.study.answers.filter(superseded=False, item__text="")
+        marked = defaultdict(list)
+        for item, values in answers.values_list("item_id", "values") if marking else ():
+            marked[item].append({name: values[name] for name in marking if name in values})
+        return marked
 
     def truth(self, cell: str, content: Content) -> dict[str, Any] | None:
         assert self.main
@@ -159,7 +186,7 @@ class Planner:
     @staticmethod
     def value(question: Question, cell: Any, content: Content) -> Any:
         if isinstance(cell, str) and "\0" in cell:
-            raise InputError("the null character cannot be stored.")
+            raise InputError(NO_NULL)
         return question.from_cell(cell, ANY_TEXT if content == NOTHING else content)
 
     def votes(self) -> Iterator[Vote]:
@@ -170,14 +197,16 @@ class Planner:
         rows = zip(frame.index.tolist(), seconds, *columns, strict=True)
         for line, spent, key, annotator, *cells in rows:
             if len(annotator) > MAX_NAME_LENGTH or "\0" in annotator:
-                raise self.refusal(line, f"{annotator[:40]!r} cannot be an annotator's name.")
+                raise self.upload.refusal(
+                    line, f"{annotator[:40]!r} cannot be an annotator's name."
+                )
             values, content = {}, self.contents[key]
             for question, cell in zip(asked, cells, strict=True):
                 try:
                     if cell is not None:
                         values[question.name] = self.value(question, cell, content)
                 except InputError as error:
-                    raise self.refusal(line, f"{question.name}: {error}") from None
+                    raise self.upload.refusal(line, f"{question.name}: {error}") from None
             yield Vote(key, annotator, values, spent if spent == spent else None)
 
 

@@ -1,40 +1,85 @@
-"""The import job: read, check, and only then write."""
+"""The import jobs: read, check, and only then write."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
 from typing import Any
 
 from annotate.imports.actions import Options
+from annotate.imports.bundle import Bundle, opened
+from annotate.imports.clips import Clips
 from annotate.imports.filters import apply_filters
+from annotate.imports.guessing import guessed_settings
 from annotate.imports.labels import reader_kinds
 from annotate.imports.plan import Planner
+from annotate.imports.reading import read_bundle
+from annotate.imports.recordings import store_recording
 from annotate.imports.report import summary
 from annotate.imports.staging import discard, files_of, staged_upload
 from annotate.imports.writing import write_plan
+from annotate.studies.actions import create_study, delete_study
 from annotate.studies.models import Study
+from annotate.transfer.layout import IS_ARCHIVE, is_archive
+from annotate.transfer.restoring import restore_study
+from annotate.transfer.unpacking import unpacked
 from mlcore.errors import InputError
-from mlcore.tables import ColumnError, read_upload
+from mlcore.tables import Upload
 from moodcrowd.jobs.models import Job
 
 
 def run_import(job: Job) -> dict[str, Any]:
     study, staged = Study.objects.get(pk=job.study_id or 0), staged_upload(job.arguments["upload"])
-    options = Options(**job.arguments["options"])
+    options, files = Options(**job.arguments["options"]), files_of(staged)
     job.report(0.05, "Reading the file")
-    file, *others = files_of(staged)
-    if others:
-        raise InputError("Send one table at a time.")
+    if is_archive(files):
+        raise InputError(IS_ARCHIVE)
+    with opened(files) as bundle:
+        upload = read_bundle(bundle, reader_kinds(study.questionnaire), options.columns)
+        result = import_upload(job, study, upload, bundle, options)
+    discard(staged)
+    return result
+
+
+def run_study_import(job: Job) -> dict[str, Any]:
+    staged = staged_upload(job.arguments["upload"])
+    options, files = Options(**job.arguments["options"]), files_of(staged)
+    job.report(0.05, "Reading the file")
+    if is_archive(files):
+        with unpacked(files[0]) as archive, new_study(job, archive.settings) as study:
+            job.report(0.5, "Storing")
+            result = restore_study(study, archive)
+    else:
+        with opened(files) as bundle:
+            upload = read_bundle(bundle, job.arguments["kinds"], options.columns)
+            title = PurePosixPath(upload.file).name.partition(".")[0][:200] or "Imported study"
+            with new_study(job, {"title": title, **guessed_settings(upload)}) as study:
+                result = import_upload(job, study, upload, bundle, options)
+    discard(staged)
+    return {"study": study.slug, **result}
+
+
+@contextmanager
+def new_study(job: Job, settings: dict[str, Any]) -> Iterator[Study]:
+    """It is deleted again if filling it fails. One transaction would keep annotators waiting."""
+    if job.user is None:
+        raise InputError("The account that asked for this import is gone.")
+    study = create_study(job.user, **settings | job.arguments["names"])
     try:
-        upload = read_upload(
-            *file, questions=reader_kinds(study.questionnaire), columns=options.columns
-        )
-    except ColumnError as error:
-        choices = ", ".join(map(repr, error.candidates[:12]))
-        raise InputError(
-            f'{error.cause}. Name one in `columns`, as {{"{error.role}": ...}}: {choices}.'
-        ) from None
+        yield study
+    except BaseException:
+        delete_study(study)
+        raise
+
+
+def import_upload(
+    job: Job, study: Study, upload: Upload, bundle: Bundle, options: Options
+) -> dict[str, Any]:
     job.report(0.35, "Checking every row")
-    plan = Planner(study, upload, file.name, options).make()
+    clips = Clips(study, upload, bundle, options.columns) if bundle.audio else None
+    plan = Planner(study, upload, options, clips.by_key if clips else {}).make()
     left_out = apply_filters(study, plan, options)
     job.report(0.7, "Storing")
+    for recording in clips.recordings.values() if clips else ():
+        store_recording(study, recording)
     counts = write_plan(study, plan, options) | {"left_out": left_out}
-    discard(staged)
     return {"message": summary(counts), **counts, "layout": upload.layout, "notes": upload.notes}

@@ -15,6 +15,7 @@ from annotate.snapshots.splits import SPLITS
 
 FORMAT_NUMBER = 1
 TABLES = ("labels", "votes")
+STORED_FILES = ("labels.jsonl", "votes.jsonl", "manifest.json")
 TYPES = {kind.__name__: kind for kind in (str, int, float, bool, list)}
 Record = dict[str, Any]
 

@@ -39,6 +39,7 @@ PREVIEW_CHARACTERS = 300
 class Upload:
     """Both frames are indexed by place in the file, counted in `unit`s."""
 
+    file: str
     format: str
     layout: str
     """`items`, or one of `LAYOUTS.names`."""
@@ -50,6 +51,9 @@ class Upload:
     questions: list[Question]
     roles: dict[str, str]
     notes: list[str]
+
+    def refusal(self, line: int, cause: object) -> InputError:
+        return InputError(f"{self.file}, {self.unit} {line}: {cause}")
 
 
 @dataclass
@@ -118,7 +122,9 @@ def _as_upload(table: Table, request: Request) -> Upload:
         roles = item_roles(table, request.columns)
         votes = pd.DataFrame(columns=["item", "annotator"], dtype=STRING)
         items = shape_items(table, roles)
-        return Upload(table.format, "items", table.unit, items, votes, [], roles, table.notes)
+        return Upload(
+            table.file, table.format, "items", table.unit, items, votes, [], roles, table.notes
+        )
     work = read_work(table, layout, request)
     sources = pair_questions(table, work, request)
     kinds = {n: request.questions.get(n) or kind_of(work, column) for n, column in sources.items()}
@@ -131,7 +137,9 @@ def _as_upload(table: Table, request: Request) -> Upload:
             check_spans(table, votes, name, pd.Series(lookup(votes["item"], items, "text")))
     found = [Question(name, kind, labels_in(votes[name], kind)) for name, kind in kinds.items()]
     roles = work.roles | sources
-    return Upload(table.format, layout, table.unit, items, votes, found, roles, table.notes)
+    return Upload(
+        table.file, table.format, layout, table.unit, items, votes, found, roles, table.notes
+    )
 
 
 def _refuse_unsigned_votes(table: Table, request: Request) -> None:

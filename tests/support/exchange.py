@@ -2,10 +2,15 @@
 
 import csv
 import io
+from zipfile import ZipFile
 
+import numpy as np
+import soundfile
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.studies import run_jobs
+
+ASKED_FOR = ("import", "import-study", "snapshot")
 
 
 def attachment(content, name="file.csv"):
@@ -14,7 +19,7 @@ def attachment(content, name="file.csv"):
 
 def finished(api, reply):
     assert reply.status_code == 202, reply.content
-    run_jobs()
+    run_jobs(*ASKED_FOR)
     return api.get(f"/api/v1/jobs/{reply.json()['job']}/").json()
 
 
@@ -33,7 +38,8 @@ def import_file(api, study, content, name="file.csv", **options):
 
 
 def fetch(api, study, address):
-    run_jobs()
+    if address.startswith(("export/labels", "export/lexicon")):
+        run_jobs("consensus", "lexicon")
     reply = api.get(f"/api/v1/studies/{study.slug}/{address}")
     assert reply.status_code == 200, reply.content
     return reply.getvalue()
@@ -43,3 +49,24 @@ def exported(api, study, table):
     """The rows of a CSV export, such as `votes.csv`."""
     content = fetch(api, study, f"export/{table}").decode()
     return list(csv.DictReader(io.StringIO(content, newline="")))
+
+
+def study_from(api, content, name="file.csv", **options):
+    """The finished job of making a study from a file."""
+    body = {"file": attachment(content, name), **options}
+    return finished(api, api.post("/api/v1/study-imports/", body, "multipart"))
+
+
+def tone(pitch, seconds=2):
+    file = io.BytesIO()
+    samples = np.sin(np.arange(8000 * seconds) * pitch * 2 * np.pi / 8000)
+    soundfile.write(file, samples / 2, 8000, format="WAV")
+    return file.getvalue()
+
+
+def zip_of(files):
+    file = io.BytesIO()
+    with ZipFile(file, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()

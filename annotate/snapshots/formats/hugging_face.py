@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from annotate.exports.files import stored_chunks
+from annotate.imports.recordings import STORED_NAME
 from annotate.snapshots.croissant import croissant
 from annotate.snapshots.datasheet import data_sheet
 from annotate.snapshots.downloads import File, Format
@@ -71,9 +72,9 @@ def entries(frozen: Frozen) -> Iterator[tuple[str, Iterable[bytes]]]:
     files = {table: (path, digests[table].hexdigest()) for table, path in tables(frozen).items()}
     yield "croissant.json", [json_text(croissant(frozen, files)).encode()]
     if frozen.has_audio:
-        for name in sorted(
-            {record["audio_file"] or "" for record in frozen.records("labels")} - {""}
-        ):
+        names = {record["audio_file"] or "" for record in frozen.records("labels")}
+        # A snapshot may have come from another installation, and must name no file but its study's.
+        for name in filter(STORED_NAME.fullmatch, sorted(names)):
             yield name, stored_chunks(f"{frozen.snapshot.study.folder}/{name}")
 
 

@@ -137,7 +137,7 @@ def test_votes_may_come_before_their_texts(api, study):
 
 def test_unclear_columns_are_settled_by_name(api, study):
     content = "left,right\nA good long day out,A bad long day out\n"
-    assert '{"text": ...}' in send_file(api, study, content)["error"]
+    assert '{"text": NAME}' in send_file(api, study, content)["error"]
     import_file(api, study, content, columns=json.dumps({"text": "right"}))
     assert study.items.get().text == "A bad long day out"
 
@@ -175,3 +175,9 @@ def test_a_file_with_a_former_label_still_counts(api, study):
     import_file(api, study, ITEMS)
     import_file(api, study, VOTES)
     assert [row["label"] for row in exported(api, study, "votes.csv")] == ["good", "good", "neg"]
+
+
+def test_a_late_text_must_fit_the_spans_already_marked_in_it(api, study):
+    import_file(api, study, VOTES)
+    error = send_file(api, study, "item,text\na,A fine day\nb,Hi\n")["error"]
+    assert "line 3: this text does not fit the votes" in error

@@ -16,7 +16,7 @@ from annotate.studies.actions import rename_label
 from moodcrowd.storage import files_under
 from tests.support.every_kind import QUESTIONS, study_of_every_kind
 from tests.support.exchange import fetch, finished, import_file
-from tests.support.studies import client_with, record_votes
+from tests.support.studies import client_with, record_votes, run_jobs
 
 
 def take(api, study, name="v1", **choices):
@@ -95,12 +95,12 @@ def test_a_reader_pulls_snapshots_and_only_an_owner_deletes_one(api, study, page
 
 
 def test_the_export_page_takes_snapshots_and_lists_them_in_one_query(
-    api, study, pages, django_assert_max_num_queries
+    study, pages, django_assert_max_num_queries
 ):
     form = {"min_confidence": 0, "min_votes": 1, "dev_share": 0, "test_share": 0, "licence": "mit"}
     for name in "abcdef":
         pages.post(f"/studies/{study.slug}/export/new-snapshot/", form | {"name": name})
-    fetch(api, study, "snapshots/f/train.txt")
+    run_jobs("snapshot")
     with django_assert_max_num_queries(12):
         assert pages.get(f"/studies/{study.slug}/export/").text.count("58 items") == 6
 

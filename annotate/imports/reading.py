@@ -1,0 +1,60 @@
+"""A bundle through the one reader."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from annotate.imports.bundle import Bundle
+from mlcore.errors import InputError
+from mlcore.tables import ColumnError, Preview, Upload, preview_upload, read_upload
+from mlcore.tables.roles import Columns, match_roles
+from mlcore.tables.shapes import AUDIO, ITEM
+
+Kinds = Mapping[str, str | None]
+
+
+def read_bundle(bundle: Bundle, questions: Kinds, columns: Columns) -> Upload:
+    if bundle.table is None:
+        names = sorted(bundle.audio)
+        items = pd.DataFrame({"item": names, "audio": names})
+        votes = pd.DataFrame(columns=["item", "annotator"])
+        return Upload("The audio", "audio", "items", "file", items, votes, [], {}, [])
+    try:
+        columns = with_audio_column(bundle, columns)
+        return read_upload(*bundle.table, questions=questions, columns=columns)
+    except ColumnError as error:
+        choices = ", ".join(map(repr, error.candidates[:12]))
+        raise InputError(
+            f'{error.cause}. Choose one in the preview, or in `columns` as {{"{error.role}": NAME}}'
+            + (f": {choices}." if choices else ".")
+        ) from None
+
+
+def preview_bundle(bundle: Bundle, questions: Kinds, columns: Columns) -> Preview:
+    if bundle.table is None:
+        rows = [[name] for name in sorted(bundle.audio)[:5]]
+        return Preview("audio", ["audio"], rows, layout="items")
+    columns = with_audio_column(bundle, columns)
+    return preview_upload(*bundle.table, questions=questions, columns=columns)
+
+
+def with_audio_column(bundle: Bundle, columns: Columns) -> Columns:
+    """Whatever it is called, the audio column is the one whose cells name the uploaded files."""
+    if not (bundle.audio and bundle.table) or "audio" in columns:
+        return columns
+    preview = preview_upload(*bundle.table, columns=columns)
+    found = match_roles(preview.columns, [AUDIO, ITEM], columns, bundle.table.name)
+    naming = {
+        name: cells
+        for name, *cells in zip(preview.columns, *preview.rows, strict=True)
+        if all(map(bundle.matches, cells))
+    }
+    if "audio" in found or not naming:
+        return columns
+    # Numbers may match by chance, so a cell with a file's suffix goes first, and then the id.
+    best = max(naming, key=lambda name: ("." in naming[name][0], name == found.get("item")))
+    if best != found.get("item"):
+        return {**columns, "audio": best}
+    return (
+        {**columns, "audio": best, "item": best} if preview.layout in (None, "items") else columns
+    )

@@ -1,0 +1,117 @@
+"""What the zip holds: a header, a JSON line for each row of these tables, and files.
+
+Rows name items by their ids and annotators by their pseudonyms. Tokens, links and accounts stay
+behind, and so does whatever a worker can compute again.
+"""
+
+import zipfile
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from annotate.imports.staging import NamedFile
+from annotate.items.models import Item
+from annotate.people.actions import MAX_NAME_LENGTH
+from annotate.people.models import PSEUDONYM_PATTERN, Member
+from annotate.queue.models import Answer
+
+FORMAT_NUMBER = 1
+HEADER = "moodcrowd-study.json"
+IS_ARCHIVE = "This is a whole study. Import it as a new study, from the list of studies."
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Seconds = Annotated[float, Field(allow_inf_nan=False)]
+Reason = Annotated[str, Field(max_length=500)]
+
+
+def is_archive(files: list[NamedFile]) -> bool:
+    try:
+        with zipfile.ZipFile(files[0].path) as archive:
+            return len(files) == 1 and HEADER in archive.NameToInfo
+    except (zipfile.BadZipFile, UnicodeDecodeError, NotImplementedError):
+        return False
+
+
+class Header(BaseModel):
+    format: int
+    settings: dict[str, Any]
+    columns: list[str]
+    simulated: bool
+
+
+class Row(BaseModel):
+    file: ClassVar[str]
+
+
+class ItemRow(Row):
+    file = "items.jsonl"
+
+    key: str
+    text: str
+    audio: str
+    clip_start: Seconds | None
+    clip_end: Seconds | None
+    truth: dict[str, Any] | None
+    extra: dict[str, Any] | None
+    role: Item.Role
+    in_sample: bool
+
+
+class MemberRow(Row):
+    file = "annotators.jsonl"
+
+    pseudonym: str = Field(pattern=f"^{PSEUDONYM_PATTERN}$")
+    name: str = Field(max_length=MAX_NAME_LENGTH)
+    status: Member.Status
+    status_reason: Reason
+    consented_at: AwareDatetime | None
+    qualified: bool
+    answered: Count
+    practised: Count
+    practised_right: Count
+    recorded: Count
+
+
+class AnswerRow(Row):
+    file = "answers.jsonl"
+
+    item: str
+    member: str
+    source: Answer.Source
+    superseded: bool
+    surplus: bool
+    seconds: Seconds | None
+    created_at: AwareDatetime
+    values: dict[str, Any]
+
+
+class RulingRow(Row):
+    file = "rulings.jsonl"
+
+    item: str
+    reviewer: str | None
+    question: str
+    value: Any
+    created_at: AwareDatetime
+
+
+class PassRow(Row):
+    """An item that an annotator skipped or flagged."""
+
+    file = "skips-and-flags.jsonl"
+
+    item: str
+    member: str
+    state: Literal["skipped", "flagged"]
+    reason: Reason
+    issued_at: Seconds
+
+
+class SnapshotRow(Row):
+    """Its files are in `snapshots/NAME/`."""
+
+    file = "snapshots.jsonl"
+
+    choices: dict[str, Any]
+    content_hash: str
+    manifest: dict[str, Any]
+    created_at: AwareDatetime

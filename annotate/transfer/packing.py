@@ -1,0 +1,72 @@
+"""Writing the zip, while annotators may be at work."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Replace
+
+from annotate.consensus.models import Ruling
+from annotate.exports.files import stored_chunks
+from annotate.people.models import Role
+from annotate.queue.models import Lease
+from annotate.snapshots.frozen import STORED_FILES
+from annotate.snapshots.models import CHOICES
+from annotate.studies.models import SETTINGS, Study
+from annotate.transfer import layout
+from mlcore.writers import WRITERS
+from mlcore.writers.archive import zipped
+from mlcore.writers.values import as_json
+
+Entry = tuple[str, Iterable[bytes]]
+REFERENCES = {"item": "item__key", "member": "member__pseudonym", "reviewer": "reviewer__pseudonym"}
+
+
+def pack_study(study: Study, *, names: bool = False) -> Iterator[bytes]:
+    """`names` adds what the owners call each annotator, such as a crowd platform's id."""
+    return zipped(entries(study, names))
+
+
+def entries(study: Study, names: bool) -> Iterator[Entry]:
+    """What refers is read before what it refers to, which only grows, so no reference dangles."""
+    yield table(layout.AnswerRow, study.answers.all())
+    yield table(layout.RulingRow, Ruling.objects.filter(item__study=study))
+    passed = [Lease.State.SKIPPED, Lease.State.FLAGGED]
+    yield table(layout.PassRow, Lease.objects.filter(member__study=study, state__in=passed))
+    people = study.members.exclude(role=Role.READER)
+    yield table(layout.MemberRow, people, name="name" if names else Value(""))
+    within = Replace("audio", Value(f"{study.folder}/"))
+    yield table(layout.ItemRow, study.items.all(), audio=within)
+    yield from snapshot_entries(study)
+    recordings = study.items.exclude(audio="").values_list("audio", flat=True)
+    for name in recordings.order_by("audio").distinct():
+        yield name.removeprefix(f"{study.folder}/"), stored_chunks(name)
+    study.refresh_from_db()
+    header = {
+        "format": layout.FORMAT_NUMBER,
+        "columns": study.columns,
+        "simulated": study.simulated,
+    }
+    settings = {name: getattr(study, name) for name in SETTINGS}
+    yield layout.HEADER, [as_json(header | {"settings": settings})]
+
+
+def table(row: type[layout.Row], rows: QuerySet[Any], **instead: Any) -> Entry:
+    sources = [(REFERENCES | instead).get(name, name) for name in row.model_fields]
+    return lines(row, rows.order_by("pk").values_list(*sources).iterator())
+
+
+def lines(row: type[layout.Row], rows: Iterable[Any]) -> Entry:
+    return row.file, WRITERS["jsonl"].write(dict.fromkeys(row.model_fields, object), rows)
+
+
+def snapshot_entries(study: Study) -> Iterator[Entry]:
+    snapshots = list(study.snapshots.order_by("pk"))
+    rows = [
+        ({name: getattr(s, name) for name in CHOICES}, s.content_hash, s.manifest, s.created_at)
+        for s in snapshots
+    ]
+    yield lines(layout.SnapshotRow, rows)
+    for snapshot in snapshots:
+        for file in STORED_FILES:
+            yield f"snapshots/{snapshot.name}/{file}", stored_chunks(f"{snapshot.folder}/{file}")
