@@ -10,8 +10,8 @@ from annotate.snapshots.models import LICENCES
 CROISSANT_TERMS = (
     "citeAs column data dataBiases dataCollection examples extract field fileProperty fileObject "
     "fileSet format includes isLiveDataset jsonPath key md5 parentField path "
-    "personalSensitiveInformation recordSet references regex repeated replace separator source "
-    "subField transform"
+    "personalSensitiveInformation recordSet references regex repeated replace samplingRate "
+    "separator source subField transform equivalentProperty"
 )
 CONTEXT = {
     "@language": "en",

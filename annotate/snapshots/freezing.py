@@ -7,6 +7,7 @@ that the files agree with each other even while annotators are at work.
 import secrets
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,8 +16,10 @@ from typing import Any
 from django.db.models import Count
 from django.utils import timezone
 
+from annotate.agreement.refresh import report
 from annotate.consensus.ballots import BallotBox, Ballots
 from annotate.consensus.refresh import verdict_rows
+from annotate.consensus.text_vote import with_text_vote
 from annotate.exports.labelled import LabelledItem, Verdict, labelled_items
 from annotate.exports.labels import Columns, LabelsTable
 from annotate.exports.sheet import Sheet
@@ -35,6 +38,7 @@ from moodcrowd.database import json_text, stream_rows
 from moodcrowd.jobs.models import Job
 from moodcrowd.storage import store_folder
 
+SCORES = ("alpha", "fleiss_kappa", "meaning", "reason")
 NO_VERDICT = Verdict(None, None, False, 0, None)
 
 
@@ -90,7 +94,9 @@ class Freezer:
     def __init__(self, snapshot: Snapshot) -> None:
         self.rules, self.study = snapshot, snapshot.study
         self.box = BallotBox(self.study)
-        self.asked = [self.box.ballots(q) for q in self.study.questionnaire if q.has_consensus]
+        self.asked = [
+            with_text_vote(ballots) for ballots in self.box if ballots.question.has_consensus
+        ]
         self.verdicts = list(map(verdicts_on, self.asked))
         self.splits, self.left_out = select(self.items(), snapshot)
         if not self.splits:
@@ -148,6 +154,7 @@ class Freezer:
             "audio": bool(self.audio.types),
             "method": study.method,
             "adaptive": study.adaptive,
+            "text_vote": any(ballots.prior is not None for ballots in self.asked),
             "items": len(self.splits),
             "votes": len(self.kept),
             "annotators": int(self.kept["annotator"].nunique()),
@@ -171,10 +178,11 @@ class Freezer:
 
     def agreement(self) -> list[dict[str, Any]]:
         """Over the whole study: filters keep the easy items, and would flatter it."""
-        fair = unbiased(self.box) if self.study.adaptive else None
-        return [
-            {"question": question.name}
-            | {name: report.get(name) for name in ("alpha", "fleiss_kappa", "meaning", "reason")}
-            for question in (ballots.question for ballots in self.asked)
-            for report in [question.agreement(self.box.ballots(question, fair))]
-        ]
+        answers = self.box.answers
+        fair = answers.loc[unbiased(self.box), "id"] if self.study.adaptive else answers["id"]
+        found = []
+        for ballots in self.asked:
+            votes = ballots.votes[ballots.votes["id"].isin(fair)].reset_index(drop=True)
+            scores = report(replace(ballots, votes=votes))
+            found.append({"question": ballots.question.name} | {n: scores.get(n) for n in SCORES})
+        return found

@@ -13,5 +13,5 @@ PAGES = [
 API = [
     path(f"{SNAPSHOTS}/", api.Snapshots.as_view()),
     path(f"{SNAPSHOTS}/<slug:name>/", api.OneSnapshot.as_view()),
-    path(f"{SNAPSHOTS}/<slug:name>/<file>", api.SnapshotFile.as_view(), name="snapshot-file"),
+    path(f"{SNAPSHOTS}/<slug:name>/<str:file>", api.SnapshotFile.as_view(), name="snapshot-file"),
 ]

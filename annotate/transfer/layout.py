@@ -19,7 +19,7 @@ FORMAT_NUMBER = 1
 HEADER = "moodcrowd-study.json"
 IS_ARCHIVE = "This is a whole study. Import it as a new study, from the list of studies."
 Count = Annotated[int, Field(ge=0, le=10**9)]
-Seconds = Annotated[float, Field(allow_inf_nan=False)]
+Number = Annotated[float, Field(allow_inf_nan=False)]
 Reason = Annotated[str, Field(max_length=500)]
 
 
@@ -48,8 +48,8 @@ class ItemRow(Row):
     key: str
     text: str
     audio: str
-    clip_start: Seconds | None
-    clip_end: Seconds | None
+    clip_start: Number | None
+    clip_end: Number | None
     truth: dict[str, Any] | None
     extra: dict[str, Any] | None
     role: Item.Role
@@ -79,7 +79,7 @@ class AnswerRow(Row):
     source: Answer.Source
     superseded: bool
     surplus: bool
-    seconds: Seconds | None
+    seconds: Number | None
     created_at: AwareDatetime
     values: dict[str, Any]
 
@@ -91,6 +91,9 @@ class RulingRow(Row):
     reviewer: str | None
     question: str
     value: Any
+    audit: bool
+    crowd_value: Any
+    crowd_confidence: Number | None
     created_at: AwareDatetime
 
 
@@ -103,7 +106,7 @@ class PassRow(Row):
     member: str
     state: Literal["skipped", "flagged"]
     reason: Reason
-    issued_at: Seconds
+    issued_at: Number
 
 
 class SnapshotRow(Row):

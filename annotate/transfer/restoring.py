@@ -123,7 +123,9 @@ class Restorer:
 
     def ruling(self, row: layout.RulingRow) -> tuple[str, Ruling]:
         value = self.clean(row.item, {row.question: row.value})[row.question]
-        ruling = Ruling(question=row.question, value=value, created_at=row.created_at)
+        ruling = Ruling(value=value, **row.model_dump(exclude={"item", "reviewer", "value"}))
+        if row.crowd_value is not None:
+            self.clean(row.item, {row.question: row.crowd_value})
         ruling.reviewer = self.members.get(row.reviewer or "")
         return row.item, ruling
 

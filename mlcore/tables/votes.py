@@ -164,6 +164,8 @@ def with_gold(table: Table, items: pd.DataFrame, work: Work, question: str) -> p
     if keys.empty:
         return items
     keys = keys.assign(truth=as_labels(table, keys[question], guess_kind(keys[question])).array)
+    # Label Studio marks every imported annotation as a right answer, even where they differ.
+    keys = keys.drop_duplicates(["item", "truth"]).drop_duplicates("item", keep=False)
     return items.assign(truth=lookup(items["item"], keys, "truth"))
 
 

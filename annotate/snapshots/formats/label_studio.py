@@ -47,7 +47,8 @@ def annotation(frozen: Frozen, vote: Record, text: str) -> dict[str, Any]:
         if vote[question.name] is not None
         for value in values_of(question, vote[question.name], text)
     ]
-    return {"result": results or [nothing_marked(vote)]}
+    # Unless told otherwise, it takes every imported annotation for the right answer.
+    return {"result": results or [nothing_marked(vote)], "ground_truth": False}
 
 
 def nothing_marked(vote: Record) -> dict[str, Any]:
