@@ -54,7 +54,7 @@ def recordings_of(turn: Round, item_id: int, most: int | None = LATEST) -> list[
 def recordings_elsewhere(game: Game, turn: Round, count: int) -> list[Recording]:
     """One answer to each of some other items, drawn at random."""
     items = Item.objects.filter(game.suits, study=turn.study_id, role=Item.Role.TASK)
-    others = items.filter(answered__gt=0).exclude(pk=turn.item_id).order_by("position")
+    others = items.filter(answered__gt=0).exclude(pk=turn.item_id).order_by("pk")
     ids = list(others.values_list("pk", flat=True)[:WINDOW])
     answers = others_answers(turn).filter(item_id__in=random.sample(ids, min(len(ids), 3 * count)))
     latest = list(answers.values("item_id").annotate(last=Max("pk")).values_list("last", flat=True))

@@ -52,7 +52,7 @@ def music(site, public_data):
 
 def load(site, slug, name, content):
     job = site.finish(site.api.post(f"studies/{slug}/imports/", files={"file": (name, content)}))
-    assert job["state"] == "done"
+    assert job["state"] == "done", job["error"]
 
 
 def exported(site, slug, table):
@@ -152,7 +152,10 @@ def test_wordminer(site, join):
         page.get_by_role("button", name="Done").click()
         expect(page.locator("#failure")).to_have_text("Pick a label too.")
         page.get_by_role("button", name="pos").click()
+        page.context.set_offline(True)
         page.get_by_role("button", name="Done").click()
+        expect(page.locator("#offline")).to_be_visible()
+        page.context.set_offline(False)
         go_on(page)
     expect(second.locator("#total")).to_have_text("Points: 1")
     assert exported(site, slug, "lexicon") == [{"term": "lovely", "label": "pos", "items": "1"}]
