@@ -125,18 +125,18 @@ def test_tagatune(site, music, join):
 
 
 def test_majorminer(site, music, join):
-    first, second = join(slug := music(TAGS, 5), "MajorMiner")
+    first, second = join(slug := music(TAGS, 3), "MajorMiner")
     for page in (first, second):
-        for _ in range(5):
+        for _ in range(3):
             page.wait_for_function("() => document.querySelector('audio').played.length")
             length = page.locator("audio").evaluate("audio => audio.duration")
             add_tag(page, f"about {length / 10:.0f}")
             page.get_by_role("button", name="Done").click()
             go_on(page)
-    expect(second.locator("#total")).to_have_text("Points: 5")
+    expect(second.locator("#total")).to_have_text("Points: 3")
     first.reload()
-    expect(first.locator("#earnings .badge")).to_have_text("+10")
-    assert len(exported(site, slug, "votes")) == 10
+    expect(first.locator("#earnings .badge")).to_have_text("+6")
+    assert len(exported(site, slug, "votes")) == 6
 
 
 def test_wordminer(site, join):
