@@ -9,7 +9,7 @@ from mlcore.recommenders.scoring.rows import Indices, Mask, Values
 
 SKIP_STRENGTH = -0.5
 # Of a longer history only the strongest items are read, the latest first. None is recommended.
-HISTORY_LIMIT = 500
+HISTORY_LIMIT = 200
 
 
 @dataclass(frozen=True)
