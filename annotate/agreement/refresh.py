@@ -19,6 +19,8 @@ from mlcore.agreement import over_time
 from mlcore.errors import InputError
 from moodcrowd.jobs.models import Job
 
+ABOUT_PEOPLE = ("per_annotator", "pairwise_kappa")
+
 
 def refresh_agreement(job: Job) -> None:
     study = Study.objects.get(pk=job.study_id or 0)
@@ -55,9 +57,16 @@ def full_report(ballots: Ballots, fair: pd.Series | None, names: dict[int, str])
     found = report(replace(ballots, votes=kept))
     if len(kept) < len(votes):
         if ballots.question.has_consensus:
-            found["per_annotator"] = report(replace(ballots, votes=votes)).get("per_annotator", {})
+            everything = report(replace(ballots, votes=votes))
+            found |= {part: everything[part] for part in ABOUT_PEOPLE if part in everything}
         if not kept["item"].duplicated().any():
             found["reason"] = "No item of the overlap sample has answers from two annotators yet."
+        if isinstance(ballots.question, Choice):
+            # The majority of two votes is always unanimous, so only deeper items can tell.
+            deep = kept[kept.groupby("item")["item"].transform("size") > 2]
+            by_label = report(replace(ballots, votes=deep)).get("per_label", {})
+            for label, row in found.get("per_label", {}).items():
+                row["pseudo_recall"] = by_label.get(label, {}).get("pseudo_recall")
     if isinstance(ballots.question, Choice):
         found["over_time"] = periods(kept)
     add_references(found, ballots, names)

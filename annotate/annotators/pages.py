@@ -16,7 +16,7 @@ from annotate.studies.access import MANAGE, REVIEW, study_page
 from moodcrowd.web.forms import cleaned
 from moodcrowd.web.navigation import go_back, page_of
 
-LATEST_ANSWERS = 15
+LATEST_ANSWERS = 12
 OUTCOMES = {
     "active": "They can work again, and their answers count.",
     "paused": "They are asked to wait. Their answers still count.",

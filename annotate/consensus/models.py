@@ -33,7 +33,8 @@ class Consensus(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "question"], name="one_verdict")]
         indexes = [
-            models.Index(fields=["study", "question", "-dispute", "item"], name="most_disputed")
+            models.Index(fields=["study", "question", "-dispute", "item"], name="most_disputed"),
+            models.Index(fields=["study", "question", "confidence", "item"], name="least_sure"),
         ]
 
 

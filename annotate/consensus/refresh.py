@@ -70,8 +70,9 @@ def verdict_rows(ballots: Ballots, verdicts: Verdicts) -> dict[int, Row]:
 def store_verdicts(study: Study, question: str, rows: dict[int, Row]) -> None:
     """Write only what changed, in brief transactions, so that annotators never wait long."""
     new, changed, gone = dict(rows), [], []
-    is_same = nearly_same if len(rows) > LARGE_STUDY else exactly_same
-    stored = study.verdicts.filter(question=question).values_list("pk", "item_id", *COLUMNS)
+    large = len(rows) > LARGE_STUDY
+    is_same, compared = (nearly_same, COLUMNS[:-2]) if large else (exactly_same, COLUMNS)
+    stored = study.verdicts.filter(question=question).values_list("pk", "item_id", *compared)
     for found in stream_rows(stored):
         if (row := new.pop(found[1], None)) is None:
             gone.append(found[0])

@@ -61,7 +61,7 @@ def refresh_text_vote(job: Job) -> None:
         for question in voting_questions(study):
             fit = question.consensus(box.ballots(question)).fit
             assert isinstance(fit, Fit)
-            prior = text_prior(fit, pd.Series(box.texts, dtype=object))
+            prior = text_prior(fit, pd.Series(box.texts, dtype=object), unvoted=True)
             with computing(study, result_name(question), revision) as vote:
                 if prior is not None:
                     vote["labels"] = question.labels

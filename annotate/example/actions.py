@@ -23,6 +23,7 @@ def create_example(user: User) -> Study:
             questions=[*moods.questions, KEYWORDS],
             target_confidence=0.9,
             max_votes=5,
+            votes_per_item=5,
             status=Study.Status.OPEN,
             simulated=True,
         )

@@ -16,8 +16,9 @@ from annotate.studies.models import Study
 from mlcore.text.tokens import token_spans
 
 MISTAKEN_FOR = {"happy": "relaxed", "relaxed": "happy", "angry": "sad", "sad": "angry"}
-GOLD_EVERY = 30
 LEFT_OPEN_EVERY = 8
+UNLUCKY_EVERY = 40
+"""These items meet the careless annotators first, so that reviewers have errors to find."""
 SETTLING_LEAD = 2
 
 
@@ -57,9 +58,13 @@ def example_texts() -> list[Text]:
 
 def fill_study(study: Study) -> None:
     texts = {f"text-{number}": text for number, text in enumerate(example_texts(), 1)}
+    one_of_each_mood = {text.mood: key for key, text in texts.items()}
+    roles = dict.fromkeys(one_of_each_mood.values(), Item.Role.GOLD)
     items = [
-        NewItem(key, text.text, truth={"label": text.mood}, role=role_of(number))
-        for number, (key, text) in enumerate(texts.items(), 1)
+        NewItem(
+            key, text.text, truth={"label": text.mood}, role=roles.get(key, Item.Role.TASK).value
+        )
+        for key, text in texts.items()
     ]
     add_items(study, items)
     ids = item_ids(study, list(texts))
@@ -68,7 +73,8 @@ def fill_study(study: Study) -> None:
     rng, answers = random.Random(0), []
     for number, item in enumerate(items, 1):
         labels = Counter[str]()
-        for member, habits in rng.sample(crowd, len(crowd)):
+        in_turn = rng.sample(crowd, len(crowd)) if number % UNLUCKY_EVERY else crowd[::-1]
+        for member, habits in in_turn:
             values = simulate(texts[item.key], habits, rng)
             seconds = rng.uniform(0.5, 1.5) if habits.guesses else rng.uniform(5, 14)
             answers.append(NewAnswer(ids[item.key], member, values, round(seconds, 1)))
@@ -83,10 +89,6 @@ def has_enough(study: Study, number: int, labels: Counter[str]) -> bool:
     first, second, *_ = [*sorted(labels.values(), reverse=True), 0]
     most = study.max_votes if number % LEFT_OPEN_EVERY else study.first_cap
     return first - second >= SETTLING_LEAD or labels.total() >= most
-
-
-def role_of(number: int) -> str:
-    return (Item.Role.TASK if number % GOLD_EVERY else Item.Role.GOLD).value
 
 
 def simulate(text: Text, habits: Habits, rng: random.Random) -> dict[str, Any]:

@@ -7,15 +7,16 @@ from annotate.planning.jobs import SAVINGS
 from annotate.review.audit import audit_of
 from annotate.studies.access import REVIEW, study_page
 
+FEWEST_CHECKED = 20
 PURPOSES = {
-    "minimum": "Every item's first votes",
-    "further": "Further votes on doubtful items",
-    "overlap": "The overlap sample",
+    "minimum": "First votes",
+    "further": "Further votes",
+    "overlap": "Overlap sample",
     "gold": "Gold items",
     "practice": "Practice",
-    "excluded": "Excluded annotators",
-    "withdrawn": "Items that are no longer tasks",
-    "replaced": "Answers that an import replaced",
+    "excluded": "Excluded",
+    "withdrawn": "Withdrawn items",
+    "replaced": "Replaced by imports",
 }
 
 
@@ -31,6 +32,8 @@ def savings(request: HttpRequest, member: Member) -> HttpResponse:
         "spent": [(title, spent[name]) for name, title in PURPOSES.items() if spent.get(name)],
         "curve": {"accuracy": [(point["votes"], 100 * point["accuracy"]) for point in curve]},
         "step": curve[min(4, len(curve) - 1)] if len(curve) > 1 else None,
+        # Only `auto` corrects its confidence by the known items.
+        "checked": study.method == "auto" and result.data.get("checked_items", 0) >= FEWEST_CHECKED,
         "audit": audit_of(study, main) if main else None,
     }
     return render(request, "planning/savings.html", context)

@@ -25,7 +25,7 @@ from moodcrowd.database import batches, stream_rows
 
 # Priorities under `EXTRA` are a classifier's, for its picks among the items with no votes.
 EXTRA, EXTRA_STEPS, SHORT, SAMPLE = 11, 100, 200, 300
-STEPS_WORTH_A_WRITE = 2
+STEPS_WORTH_A_WRITE = 4
 SPARE_ITEMS = 50
 PLANNED = ["cap", "priority", "in_sample"]
 policy_of = attrgetter("adaptive", "first_cap", "max_votes", "target_confidence", "budget")

@@ -19,7 +19,7 @@ from annotate.review.queues import QUEUES, QueueChoice, Queues, question_called,
 from annotate.studies.access import REVIEW, study_page
 from moodcrowd.web.forms import cleaned
 
-MOST_SKIPPED, LATEST_RULINGS = 300, 8
+MOST_SKIPPED, MOST_COUNTED, LATEST_RULINGS = 300, 1000, 8
 
 
 class Desk(QueueChoice):
@@ -40,8 +40,10 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
     study, desk = member.study, cleaned(Desk(request.GET))
     question, queue = question_called(study, desk["question"]), desk["queue"] or "disputed"
     queues, skipped = Queues(study, question), desk["skipped"].split("-") if desk["skipped"] else []
-    waiting = queues.waiting(queue, without=[int(item) for item in skipped])
-    counts = {"disputed": queues.disputed().count(), "errors": len(queues.doubts)}
+    counts = {
+        "disputed": queues.disputed().order_by()[:MOST_COUNTED].count(),
+        "errors": len(queues.doubts),
+    }
     latest = rulings_on(study, question).select_related("item").order_by("-created_at")
     context: dict[str, Any] = {
         "question": question,
@@ -50,12 +52,14 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
         "queues": [(name, title, counts.get(name)) for name, title in QUEUES.items()],
         "skipped": len(skipped),
         "audit": audit_of(study, question) if queue == "audit" else None,
+        "most_counted": MOST_COUNTED,
         "enough": ENOUGH,
         "latest": list(latest[:LATEST_RULINGS]),
         "own_latest": latest.filter(reviewer=member).first(),
         "result": viewed_result(study, AGREEMENT, DOUBTS),
     }
-    for dossier in dossiers_of(study, [desk["item"]] if desk["item"] else waiting[:1]):
+    shown = [desk["item"]] if desk["item"] else queues.first(queue, without=[*map(int, skipped)])
+    for dossier in dossiers_of(study, shown):
         item = dossier.item
         finding = next(found for found in dossier.findings if found.question == question)
         context |= {"item": item, "dossier": dossier, "finding": finding}

@@ -17,8 +17,9 @@ from annotate.studies.models import Study
 from mlcore.errors import InputError
 
 QUEUES = {"disputed": "Disputed", "errors": "Likely errors", "audit": "Audit"}
+LOTS, LOW_LOTS = 2**32, 1000
 # Knuth's multiplicative hash: an order that stays put, and has nothing to do with the votes.
-BY_LOT = F("item_id") * 2_654_435_761 % 2**32
+BY_LOT = F("item_id") * 2_654_435_761 % LOTS
 
 
 class QueueChoice(forms.Form):
@@ -49,13 +50,22 @@ class Queues:
         verdicts = self.settled() if queue == "audit" else self.disputed()
         return verdicts.exclude(item__in=without).values_list("item_id", flat=True)
 
+    def first(self, queue: str, *, without: Sequence[int]) -> list[int]:
+        """The item at the head of the queue, if there is one."""
+        waiting = self.waiting(queue, without=without)
+        if queue == "audit":  # The lowest lots nearly always hold one, and are few to sort.
+            lowest = LOTS * LOW_LOTS // max(self.study.task_count, LOW_LOTS)
+            return list(waiting.alias(lot=BY_LOT).filter(lot__lt=lowest)[:1] or waiting[:1])
+        return list(waiting[:1])
+
     def unruled(self) -> QuerySet[Consensus]:
         ruled = Ruling.objects.filter(question=self.question.name).values("item_id")
         verdicts = self.study.verdicts.filter(question=self.question.name)
         return verdicts.filter(item__role=Item.Role.TASK).exclude(item__in=ruled)
 
     def disputed(self) -> QuerySet[Consensus]:
-        return self.unruled().filter(dispute__gt=0).order_by("confidence", "item_id")
+        # As a range, it would tempt SQLite away from the index that has this order.
+        return self.unruled().exclude(dispute=0).order_by("confidence", "item_id")
 
     def settled(self) -> QuerySet[Consensus]:
         finished = Q(item__answered__gte=F("item__cap"), tie=False)

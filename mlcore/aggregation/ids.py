@@ -44,7 +44,7 @@ def extended(ids: pd.Index, more: pd.Index) -> pd.Index:
     if not len(more):
         return ids
     text = as_text(more)
-    return ids.append(more[~text.isin(as_text(ids)) & ~text.duplicated()])
+    return ids.append(more[(as_text(ids).get_indexer(text) < 0) & ~text.duplicated()])
 
 
 def latest(*keys: Codes) -> Flags | slice:
