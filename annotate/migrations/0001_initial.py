@@ -374,6 +374,10 @@ class Migration(migrations.Migration):
             model_name='consensus',
             index=models.Index(fields=['study', 'question', '-dispute', 'item'], name='most_disputed'),
         ),
+        migrations.AddIndex(
+            model_name='consensus',
+            index=models.Index(fields=['study', 'question', 'confidence', 'item'], name='least_sure'),
+        ),
         migrations.AddConstraint(
             model_name='consensus',
             constraint=models.UniqueConstraint(fields=('item', 'question'), name='one_verdict'),
