@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["MOODCROWD_HOME"] = tempfile.mkdtemp(prefix="moodcrowd-test-")
 os.environ.setdefault("MOODCROWD_ENCODER", "none")  # No test waits for a download.
+os.environ.pop("LASTFM_API_KEY", None)  # With no key, nothing can call Last.fm.
 atexit.register(shutil.rmtree, os.environ["MOODCROWD_HOME"], ignore_errors=True)
 
 from moodcrowd.settings import *  # noqa: E402, F403
