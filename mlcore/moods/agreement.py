@@ -19,7 +19,11 @@ class Agreement(NamedTuple):
 
 def agreement(labels: Iterable[str | None], reference: Iterable[str]) -> Agreement:
     """Score `labels` against `reference`. An empty label or None is an abstention."""
-    pairs = Counter(zip(labels, reference, strict=True))
+    return agreement_of(Counter(zip(labels, reference, strict=True)))
+
+
+def agreement_of(pairs: Counter[tuple[str | None, str]]) -> Agreement:
+    """From the number of rows with each label and reference label."""
     truths: Counter[str] = Counter()
     for (label, truth), count in pairs.items():
         truths[truth] += count if label else 0

@@ -34,7 +34,7 @@ def read_tag_dump(path: FilePath, *, columns: Mapping[str, str] | None = None) -
         tracks = hetrec.read_folder(path.parent)
     else:
         # A pipe can be read only once, so there is no looking at it first.
-        tracks = (_read_document(path) if path.is_file() else None) or TaggedTracks.from_table(
+        tracks = (read_tag_document(path) if path.is_file() else None) or TaggedTracks.from_table(
             read_table("-" if str(path) == "-" else path, TAGS, columns=columns)
         )
     if not tracks.tags:
@@ -61,7 +61,7 @@ def _file_tracks(file: Path) -> Iterator[Track]:
         yield from million_song.tracks_in(source)
 
 
-def _read_document(path: Path) -> TaggedTracks | None:
+def read_tag_document(path: Path) -> TaggedTracks | None:
     """None for a table, which is the general reader's to read."""
     if path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
         return None

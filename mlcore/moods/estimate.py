@@ -62,7 +62,7 @@ class MoodEstimator:
             rows = np.sort(np.random.default_rng(seed).choice(rows, MOST_TRACKS, replace=False))
         tag_terms = _tag_terms(tracks, folksonomy)
         terms = sorted({term for found in tag_terms for term in found})
-        held = _taggings(tracks)[rows] @ _term_matrix(tag_terms, terms)
+        held = tracks.matrix()[rows] @ _term_matrix(tag_terms, terms)
         uses = np.bincount(held.indices, minlength=len(terms))
         common = np.flatnonzero(uses >= FEWEST_USES)
         rarity = 1 + np.log(len(rows) / uses[common])
@@ -81,7 +81,7 @@ class MoodEstimator:
 
         Without `own_tags` the track's mood tags are hidden, which is how the model is tested.
         """
-        taggings, counts = _taggings(tracks), tracks.mood_counts(self.folksonomy) * own_tags
+        taggings, counts = tracks.matrix(), tracks.mood_counts(self.folksonomy) * own_tags
         term_matrix = _term_matrix(_tag_terms(tracks, self.folksonomy), self.terms)
         features = _aligned(features, tracks, self.ranks.columns)
         shares = np.zeros(counts.shape)
@@ -119,11 +119,6 @@ def _term_matrix(tag_terms: list[list[str]], terms: list[str]) -> Any:
     places = tuple(np.array(pairs, dtype=np.int32).reshape(-1, 2).T)
     shape = (len(tag_terms), len(terms))
     return sparse.csr_array((np.ones(len(pairs), np.float32), places), shape=shape)
-
-
-def _taggings(tracks: TaggedTracks) -> Any:
-    ones, starts = np.ones(len(tracks.codes), np.int8), tracks.starts.astype(np.int32)
-    return sparse.csr_array((ones, tracks.codes, starts), shape=(len(tracks), len(tracks.tags)))
 
 
 def _aligned(

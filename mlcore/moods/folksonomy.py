@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from mlcore.errors import InputError
 from mlcore.text.tokens import as_term, terms
@@ -10,6 +11,8 @@ from mlcore.text.tokens import as_term, terms
 QUADRANTS = {"happy": (1, 1), "angry": (-1, 1), "sad": (-1, -1), "relaxed": (1, -1)}
 MOODS = tuple(QUADRANTS)
 POLARITY = {mood: "positive" if v > 0 else "negative" for mood, (v, _) in QUADRANTS.items()}
+_LABELS = {name: name for name in (*MOODS, *POLARITY.values())}
+_LABELS |= {"pos": "positive", "neg": "negative"}
 
 DEFAULT_WORDS = {
     "happy": "happy happiness bright joyous cheerful fun humorous merry exciting silly",
@@ -27,8 +30,9 @@ def tag_key(tag: str) -> str:
     return " ".join(as_term(tag).split())
 
 
-def tag_words(tag: str) -> list[str]:
-    return terms(_JOINER.sub(" ", tag))
+@lru_cache(maxsize=200_000)
+def tag_words(tag: str) -> tuple[str, ...]:
+    return tuple(terms(_JOINER.sub(" ", tag)))
 
 
 class Folksonomy:
@@ -41,7 +45,7 @@ class Folksonomy:
             if mood not in MOODS:
                 raise InputError(f"Unknown mood {name!r}: choose from {', '.join(MOODS)}.")
             for entry in entries:
-                phrase = tuple(tag_words(entry))
+                phrase = tag_words(entry)
                 if not phrase:
                     raise InputError(f"{entry!r}, listed under {mood}, holds no word.")
                 if (other := self._mood_of.setdefault(phrase, mood)) != mood:
@@ -61,11 +65,14 @@ class Folksonomy:
         """The moods that have a word in `tag`, as a whole word and in any case."""
         words = tag_words(tag)
         phrases = (
-            tuple(words[start : start + length])
-            for length in self._lengths
-            for start in range(len(words))
+            words[start : start + length] for length in self._lengths for start in range(len(words))
         )
         return {self._mood_of[phrase] for phrase in phrases if phrase in self._mood_of}
+
+    def mood_named(self, label: str) -> str | None:
+        """The mood or polarity that a whole label means: "Calm" is relaxed, "not calm" is none."""
+        words = tag_words(label)
+        return _LABELS.get(" ".join(words)) or self._mood_of.get(words)
 
     def evidence(self, tags: Iterable[str]) -> dict[str, list[str]]:
         """Those of one track's tags that count for each mood."""

@@ -31,11 +31,12 @@ def held_out_shares(
     *,
     features: pd.DataFrame | None = None,
     own_tags: bool = False,
+    rows: NDArray[np.bool_] | bool = True,
     seed: int = 0,
 ) -> NDArray[np.float64]:
     folds, shares = artist_folds(tracks, seed), np.zeros((len(tracks), len(MOODS)))
     for fold in np.unique(folds):
-        others = np.flatnonzero(folds != fold)
+        others = np.flatnonzero((folds != fold) & rows)
         model = MoodEstimator.fit(tracks, folksonomy, features=features, rows=others, seed=seed)
         shares[folds == fold] = model.shares(tracks, features, own_tags=own_tags)[folds == fold]
     return shares
@@ -46,11 +47,19 @@ def accuracy_by_confidence(
     folksonomy: Folksonomy = DEFAULT_FOLKSONOMY,
     *,
     features: pd.DataFrame | None = None,
+    rows: NDArray[np.bool_] | bool = True,
     seed: int = 0,
 ) -> dict[float, Agreement]:
-    """Hide each track's mood tags, and try to name the mood that has the most of them."""
+    """Hide each track's mood tags, and try to name the mood that has the most of them.
+
+    `rows` flags the tracks to learn from and to test on.
+    """
     counts = tracks.mood_counts(folksonomy)
-    clear = (counts == counts.max(axis=1, keepdims=True)).sum(axis=1) == 1
+    clear = ((counts == counts.max(axis=1, keepdims=True)).sum(axis=1) == 1) & rows
     truth = np.array(MOODS)[counts[clear].argmax(axis=1)].tolist()
-    shares = held_out_shares(tracks, folksonomy, features=features, seed=seed)[clear]
+    shares = held_out_shares(tracks, folksonomy, features=features, rows=rows, seed=seed)
+    return scores_by_confidence(shares[clear], truth)
+
+
+def scores_by_confidence(shares: NDArray[np.float64], truth: list[str]) -> dict[float, Agreement]:
     return {at: agreement(decide(shares, MOODS, at)["mood"].tolist(), truth) for at in CONFIDENCES}

@@ -2,8 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,7 @@ class TaggedTracks:
     starts: NDArray[np.int64]
     codes: NDArray[np.int32]
     weights: NDArray[np.float32]
+    _marks: dict[Folksonomy, NDArray[np.bool_]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def from_tracks(cls, tracks: Iterable[Track]) -> "TaggedTracks":
@@ -82,13 +83,22 @@ class TaggedTracks:
             ]
             yield Track(track_id, artist, title, sorted(tags, key=lambda tag: -(tag[1] or 0)))
 
+    def matrix(self) -> Any:
+        """Sparse, track by tag, with a one for each tagging."""
+        from scipy import sparse
+
+        ones, starts = np.ones(len(self.codes), np.int8), self.starts.astype(np.int32)
+        return sparse.csr_array((ones, self.codes, starts), shape=(len(self), len(self.tags)))
+
     def tag_moods(self, folksonomy: Folksonomy = DEFAULT_FOLKSONOMY) -> NDArray[np.bool_]:
         """Whether each of `tags` counts for each of `MOODS`."""
-        marks = np.zeros((len(self.tags), len(MOODS)), dtype=bool)
-        for code, tag in enumerate(self.tags):
-            for mood in folksonomy.moods_of(tag):
-                marks[code, MOODS.index(mood)] = True
-        return marks
+        if folksonomy not in self._marks:
+            marks = np.zeros((len(self.tags), len(MOODS)), dtype=bool)
+            for code, tag in enumerate(self.tags):
+                for mood in folksonomy.moods_of(tag):
+                    marks[code, MOODS.index(mood)] = True
+            self._marks[folksonomy] = marks
+        return self._marks[folksonomy]
 
     def mood_counts(self, folksonomy: Folksonomy = DEFAULT_FOLKSONOMY) -> NDArray[np.int64]:
         """How many tags each track has for each of `MOODS`."""
