@@ -16,7 +16,7 @@ CURATE = "recommend.change_track"
 
 
 def is_curator(user: Any) -> bool:
-    return bool(user.has_perm(CURATE))
+    return bool(user and user.has_perm(CURATE))
 
 
 def require_curator(user: Any) -> None:

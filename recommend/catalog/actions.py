@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from mlcore.errors import InputError
 from moodcrowd.database import batches, insert_rows, stream_rows, update_rows
 from recommend.catalog.models import MAX_LYRICS_LENGTH, Alias, Features, Lyrics, Play, Track
 from recommend.catalog.names import checked_name, search_words, track_key
 from recommend.catalog.revisions import changing_catalog
-from recommend.catalog.tagging import WeightedTags, add_taggings, recount_tags
+from recommend.catalog.tagging import WeightedTags, add_taggings
 
 
 class NewTrack(NamedTuple):
@@ -47,6 +45,11 @@ def add_tracks(tracks: Sequence[NewTrack]) -> list[int]:
     return ids
 
 
+def add_track(artist: str, title: str, tags: Iterable[str] = (), lyrics: str = "") -> Track:
+    (pk,) = add_tracks([NewTrack(artist, title, [(tag, None) for tag in tags], lyrics)])
+    return Track.objects.get(pk=pk)
+
+
 def checked_track(track: NewTrack) -> NewTrack:
     artist, title, alias = map(checked_name, (track.artist, track.title, track.alias))
     if not artist:
@@ -59,14 +62,19 @@ def checked_track(track: NewTrack) -> NewTrack:
 def merged_ids(tracks: Sequence[NewTrack], keys: list[str]) -> list[int]:
     rows = Track.objects.values_list("key", "pk")
     ids = dict(stream_rows(rows.filter(key__in=keys)))
-    new: dict[str, tuple[str, ...]] = {}
-    for key, (artist, title, *_) in zip(keys, tracks, strict=True):
+    new: dict[str, list[str]] = {}
+    for key, track in zip(keys, tracks, strict=True):
         if key not in ids and key not in new:
-            new[key] = (key, artist, title, " ".join(search_words(f"{artist} {title}")))
+            new[key] = list(name_columns(key, track).values())
     if new:
         insert_rows(Track, ["key", "artist", "title", "words"], new.values())
         ids.update(stream_rows(rows.filter(key__in=list(new))))
     return [ids[key] for key in keys]
+
+
+def name_columns(key: str, track: NewTrack) -> dict[str, str]:
+    words = " ".join(search_words(f"{track.artist} {track.title}"))
+    return {"key": key, "artist": track.artist, "title": track.title, "words": words}
 
 
 def add_aliases(aliases: set[tuple[str, int]]) -> None:
@@ -117,15 +125,3 @@ def add_plays(plays: Sequence[NewPlay]) -> None:
             update_rows(Play, ["count"], [(counts[k], known[k]) for k in batch if k in known])
             new = [(*key, counts[key]) for key in batch if key not in known]
             insert_rows(Play, [*columns, "count"], new)
-
-
-def delete_tracks(tracks: QuerySet[Track]) -> int:
-    """Studies keep their items and answers."""
-    ids = list(tracks.values_list("pk", flat=True))
-    for batch in batches(ids, 500):
-        with changing_catalog():
-            doomed = Track.objects.filter(pk__in=batch)
-            tags = set(doomed.values_list("taggings__tag", flat=True)) - {None}
-            doomed.delete()
-            recount_tags(list(tags))
-    return len(ids)

@@ -3,9 +3,10 @@ from urllib.parse import quote_plus
 from django.db import models
 from django.urls import reverse
 
-MAX_NAME_LENGTH = 300
+MAX_NAME_LENGTH = 500
 MAX_TAG_LENGTH = 255
-MAX_LYRICS_LENGTH = 100_000
+MAX_LYRICS_LENGTH = 50_000
+UNKNOWN_ARTIST = "Unknown artist"
 
 
 class Catalog(models.Model):
@@ -13,6 +14,7 @@ class Catalog(models.Model):
 
     revision = models.BigIntegerField(default=0, help_text="Moves with all that moods rest on.")
     labelled = models.BigIntegerField(default=0, help_text="The revision that the moods reflect.")
+    moods_revision = models.BigIntegerField(default=0)
     plays_revision = models.BigIntegerField(default=0)
 
 
@@ -59,7 +61,7 @@ class Track(models.Model):
 
     @property
     def lastfm_url(self) -> str | None:
-        if self.synthesised or not self.artist:
+        if self.synthesised or self.artist == UNKNOWN_ARTIST:
             return None
         # Last.fm reads a plus as a space even when it is escaped once.
         names = [quote_plus(name.replace("+", "%2B")) for name in (self.artist, self.title) if name]

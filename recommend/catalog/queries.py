@@ -1,7 +1,7 @@
 """Reading the catalog in bulk."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import orjson
 from django.db.models import TextField
@@ -27,6 +27,12 @@ def ids_of_aliases(names: Sequence[str]) -> dict[str, list[int]]:
         for name, pk in stream_rows(rows.filter(name__in=batch)):
             ids[name].append(pk)
     return dict(ids)
+
+
+def still_here(track_ids: Iterable[int]) -> set[int]:
+    """Those of a batch of tracks that nobody has deleted since they were read."""
+    rows = Track.objects.filter(pk__in=set(track_ids)).values_list("pk")
+    return {pk for (pk,) in stream_rows(rows)}
 
 
 def tags_of(track_ids: Sequence[int]) -> dict[int, list[tuple[str, float | None]]]:

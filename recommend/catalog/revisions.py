@@ -9,6 +9,8 @@ from django.db.models import F
 
 from recommend.catalog.models import Catalog
 
+Counter = Literal["revision", "moods_revision", "plays_revision"]
+
 
 def catalog_state() -> Catalog:
     return Catalog.objects.filter(pk=1).first() or Catalog(pk=1)
@@ -17,11 +19,11 @@ def catalog_state() -> Catalog:
 def catalog_version() -> int:
     """A number that grows whenever tracks, their moods or their plays change."""
     state = catalog_state()
-    return state.revision + state.labelled + state.plays_revision
+    return state.revision + state.moods_revision + state.plays_revision
 
 
 @contextmanager
-def changing_catalog(counter: Literal["revision", "plays_revision"] = "revision") -> Iterator[None]:
+def changing_catalog(counter: Counter = "revision") -> Iterator[None]:
     """One transaction, behind any other writer's. A new `revision` has the moods worked out."""
     with transaction.atomic():
         row, step = Catalog.objects.filter(pk=1), {counter: F(counter) + 1}
@@ -29,3 +31,9 @@ def changing_catalog(counter: Literal["revision", "plays_revision"] = "revision"
             Catalog.objects.get_or_create(pk=1)
             row.update(**step)
         yield
+
+
+def mark_changed() -> None:
+    """Have the moods worked out again, after a change that took many brief transactions."""
+    with changing_catalog():
+        pass

@@ -43,7 +43,8 @@ def add_taggings(tagged: Iterable[tuple[int, WeightedTags]], *, crowd: bool = Fa
 
 
 def tag_ids(names: Sequence[str]) -> dict[str, int]:
-    rows, ids = Tag.objects.values_list("name", "pk"), {}
+    rows = Tag.objects.values_list("name", "pk")
+    ids: dict[str, int] = {}
     for batch in batches(names):
         found = dict(stream_rows(rows.filter(name__in=batch)))
         if new := sorted(name for name in batch if name not in found):

@@ -6,8 +6,18 @@ from recommend.catalog.tabs import MusicTab
 
 PAGES = [
     path("music/", pages.tracks, name="tracks"),
+    path("music/tracks/new/", pages.edit, name="new-track"),
+    path("music/tracks/delete/", pages.delete, name="delete-tracks"),
     path("music/tracks/<int:pk>/", pages.track, name="track"),
+    path("music/tracks/<int:pk>/edit/", pages.edit, name="edit-track"),
+    path("music/import/curators/", pages.curator_list, name="curators"),
 ]
-API = [path("music/tracks/<int:pk>/audio/", api.TrackAudio.as_view(), name="track-audio")]
+API = [
+    path("music/tracks/", api.Tracks.as_view()),
+    path("music/tracks/delete/", api.DeleteTracks.as_view()),
+    path("music/tracks/<int:pk>/", api.OneTrack.as_view()),
+    path("music/tracks/<int:pk>/audio/", api.TrackAudio.as_view(), name="track-audio"),
+    path("music/curators/", api.Curators.as_view()),
+]
 SECTIONS = [Section(20, "Music", "tracks")]
 MUSIC_TABS = [MusicTab(0, "Tracks", "tracks")]

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from moodcrowd.features import collect
 from recommend.catalog.access import is_curator
+from recommend.moods.freshness import freshness
 
 register = template.Library()
 register.filter("is_curator", is_curator)
@@ -20,3 +21,8 @@ def music_tabs(request: HttpRequest) -> dict[str, Any]:
     }
     current = max((url for url in tabs if request.path.startswith(url)), key=len, default="")
     return {"tabs": tabs.items(), "current": current}
+
+
+@register.inclusion_tag("moods/freshness.html", takes_context=True)
+def mood_freshness(context: Any) -> dict[str, Any]:
+    return freshness() | {"user": context["user"], "csrf_token": context["csrf_token"]}

@@ -1,7 +1,8 @@
 import pytest
 
 from mlcore.errors import InputError
-from recommend.catalog.actions import NewPlay, NewTrack, add_plays, add_tracks, delete_tracks
+from recommend.catalog.actions import NewPlay, NewTrack, add_plays, add_tracks
+from recommend.catalog.editing import delete_tracks
 from recommend.catalog.models import Tag, Track
 from recommend.catalog.queries import all_features, all_plays, ids_of_aliases, ids_of_songs, tags_of
 from recommend.catalog.revisions import catalog_version

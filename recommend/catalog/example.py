@@ -1,0 +1,16 @@
+from django.contrib.auth.models import User
+
+from annotate.studies.models import Study
+from moodcrowd.jobs.actions import request_job
+from recommend.catalog.access import is_curator
+from recommend.catalog.jobs import EXAMPLE
+from recommend.catalog.models import Track
+
+
+def add_example_catalog(user: User, study: Study) -> None:
+    """Anyone may fill an empty catalog, but only a curator adds to one that is in use."""
+    if is_curator(user) or not Track.objects.exists():
+        request_job(EXAMPLE, user=user, merge=True)
+
+
+EXAMPLES = [add_example_catalog]

@@ -1,0 +1,9 @@
+from moodcrowd.jobs.kinds import JobKind
+
+EXAMPLE = JobKind(
+    "example-catalog",
+    "Synthesise the example's tracks",
+    "recommend.catalog.synthesis.synthesise_catalog",
+    queue="slow",
+)
+JOBS = [EXAMPLE]

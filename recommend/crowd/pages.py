@@ -1,0 +1,43 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotate.people.models import Member
+from annotate.studies.access import MANAGE, study_page
+from moodcrowd.accounts.authentication import account_of
+from moodcrowd.web.forms import errors_on, posted
+from recommend.catalog.access import is_curator
+from recommend.catalog.search import selected_tracks
+from recommend.crowd.forms import SEND_BACK_HELP, SendForm
+from recommend.crowd.sending import GAME, norm_scales, send_to_study, sends_back, set_send_back
+from recommend.moods.models import Norm, Source
+
+
+@login_required
+def new_study(request: HttpRequest) -> HttpResponse:
+    user, selection = account_of(request), selected_tracks(request.GET)
+    initial = {name: request.GET[name] for name in ("preset", "title") if name in request.GET}
+    form = SendForm(posted(request), initial=initial)
+    if not is_curator(user):
+        del form.fields["send_back"]
+    if form.is_valid():
+        with errors_on(form):
+            study = send_to_study(user, selection, **form.cleaned_data)
+            return redirect("games" if form.cleaned_data["preset"] == GAME else "study", study.slug)
+    return render(request, "catalog/send.html", {"form": form, "selection": selection})
+
+
+@study_page(MANAGE)
+def return_path(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    if request.method == "POST":
+        set_send_back(study, member.user, "send_back" in request.POST)
+        return redirect("study-music", study.slug)
+    context = {
+        "sending": sends_back(study),
+        "about": SEND_BACK_HELP,
+        "of_words": bool(norm_scales(study)),
+        "words": Norm.objects.filter(study_id=study.pk).count(),
+        "source": Source.objects.filter(study=study).first(),
+    }
+    return render(request, "catalog/return_path.html", context)

@@ -1,0 +1,105 @@
+"""The job that brings a study's consensus back: moods, points and agreed tags, or word norms.
+
+Nothing else leaves the study: no answer, annotator or text, and no label that is not a mood.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any
+
+from django.db.models import F
+
+from annotate.consensus.models import Consensus
+from annotate.items.models import Item
+from annotate.questions.kinds.scale import Scale
+from annotate.studies.models import Study
+from mlcore.affect.norms import Point
+from mlcore.affect.zones import UNKNOWN, mood_at
+from mlcore.moods.folksonomy import MOODS, Folksonomy
+from moodcrowd.jobs.models import Job
+from recommend.catalog.access import is_curator
+from recommend.crowd.models import ReturnPath
+from recommend.crowd.sending import norm_scales
+from recommend.moods.actions import set_norms
+from recommend.moods.labels import NewLabel
+from recommend.moods.models import MoodSettings, Source
+from recommend.moods.replacing import remove_source, replace_labels
+
+NEUTRAL = 0.05  # A mean point this near an axis is in no quadrant.
+
+
+def send_back(job: Job) -> None:
+    study = Study.objects.get(pk=job.study_id or 0)
+    path = ReturnPath.objects.filter(study=study).first()
+    if path and not is_curator(path.opened_by):
+        return  # What was sent stays, until a curator opens the path again.
+    key = f"crowd-{study.pk}"
+    if path is None:
+        set_norms([], study.pk)
+        for source in Source.objects.filter(key=key):
+            remove_source(source)
+    elif scales := norm_scales(study):
+        set_norms(word_ratings(study, scales), study.pk)
+    else:
+        source, _ = Source.objects.get_or_create(key=key, kind=Source.Kind.CROWD, study=study)
+        replace_labels(source, list(track_labels(study)))
+
+
+def live_verdicts(study: Study) -> Any:
+    return study.verdicts.exclude(item__role=Item.Role.WITHDRAWN).filter(value__isnull=False)
+
+
+def track_labels(study: Study) -> Iterator[NewLabel]:
+    kinds = {question.name: question.kind for question in study.questionnaire}
+    verdicts = live_verdicts(study).filter(item__sent_track__isnull=False)
+    verdicts = verdicts.annotate(track_id=F("item__sent_track__track"))
+    found: dict[int, list[Consensus]] = defaultdict(list)
+    for verdict in verdicts.filter(question__in=kinds).iterator():
+        found[verdict.track_id].append(verdict)
+    folksonomy, order = MoodSettings.load().folksonomy, list(kinds)
+    for track_id, its in found.items():
+        its.sort(key=lambda verdict: order.index(verdict.question))
+        label = label_from(track_id, [(kinds[v.question], v) for v in its], folksonomy)
+        if label.mood or label.valence is not None or label.detail:
+            yield label
+
+
+def label_from(
+    track_id: int, verdicts: list[tuple[str, Consensus]], folksonomy: Folksonomy
+) -> NewLabel:
+    """A choice of mood goes before a point's quadrant, and that before a choice of polarity."""
+    chosen: list[tuple[str, float]] = []
+    points: list[tuple[Point, float]] = []
+    tags: Counter[str] = Counter()
+    for kind, verdict in verdicts:
+        value, confidence = verdict.value, verdict.confidence
+        if kind == "choice":
+            chosen.append((folksonomy.mood_named(value) or "", confidence))
+        elif kind == "point":
+            points.append((Point(*value), confidence))
+        elif kind == "trace" and value:
+            mean = (fmean(sample[axis] for sample in value) for axis in (1, 2))
+            points.append((Point(*mean), confidence))
+        elif kind == "tags":
+            tags.update({tag: (verdict.detail or {}).get(tag, 1) for tag in value})
+    chosen += [(mood_at(point, NEUTRAL).replace(UNKNOWN, ""), sure) for point, sure in points]
+    named = sorted((pair for pair in chosen if pair[0]), key=lambda pair: pair[0] not in MOODS)
+    mood, sure = named[0] if named else ("", None)
+    valence, arousal = (round(axis, 3) for axis in points[0][0]) if points else (None, None)
+    votes = max(verdict.votes for _, verdict in verdicts)
+    return NewLabel(track_id, mood, sure, valence, arousal, votes, {"tags": tags} if tags else None)
+
+
+def word_ratings(study: Study, scales: list[Scale]) -> Iterator[tuple[str, float, float]]:
+    """Each word's two ratings, from 1 to 9 whatever the study's scales."""
+    valences, arousals = (
+        {
+            word: round(1 + 8 * (rating - scale.min) / (scale.max - scale.min), 3)
+            for word, rating in live_verdicts(study)
+            .filter(question=scale.name)
+            .values_list("item__text", "value")
+        }
+        for scale in scales
+    )
+    return ((word, valences[word], arousals[word]) for word in valences if word in arousals)

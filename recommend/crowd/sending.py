@@ -1,0 +1,119 @@
+"""From a selection of tracks to a study, in one step."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotate.games.catalog import games_for, switch_games
+from annotate.items.actions import NewItem, add_items
+from annotate.people.invites import create_invites
+from annotate.people.models import Invite
+from annotate.questions.kinds.scale import Scale
+from annotate.questions.presets import PRESETS, Preset
+from annotate.studies.actions import create_study
+from annotate.studies.models import Study
+from mlcore.errors import InputError
+from moodcrowd.database import insert_rows, stream_rows
+from moodcrowd.jobs.actions import request_job
+from recommend.catalog.access import require_curator
+from recommend.catalog.models import Track
+from recommend.catalog.search import HAVING
+from recommend.crowd.jobs import LIST_WORDS, SEND_BACK
+from recommend.crowd.models import ReturnPath, SentTrack
+
+MOST_TRACKS = 100_000
+MOST_LYRICS = 10_000
+WORD_NORMS = "word-norms"
+GAME = "game"
+CHOICES = PRESETS | {
+    GAME: Preset(
+        "Games: MoodSwings, MajorMiner and TagATune",
+        f"{PRESETS['trace'].instructions}\n\n{PRESETS['tags'].instructions}",
+        [*PRESETS["trace"].questions, *PRESETS["tags"].questions],
+    )
+}
+
+
+def send_to_study(
+    user: User,
+    tracks: QuerySet[Track],
+    *,
+    title: str,
+    preset: str,
+    limit: int | None = None,
+    votes_per_item: int = 3,
+    show_names: bool = False,
+    send_back: bool = False,
+) -> Study:
+    """An open study of the first `limit` tracks, or for word norms, of their commonest words."""
+    chosen = CHOICES[preset]
+    with transaction.atomic():
+        study = create_study(
+            user,
+            title=title,
+            instructions=chosen.instructions,
+            questions=chosen.questions,
+            votes_per_item=votes_per_item,
+            status=Study.Status.OPEN,
+        )
+        set_send_back(study, user, send_back)
+        if preset == WORD_NORMS:
+            ids = some(tracks, "lyrics", MOST_LYRICS).values_list("pk", flat=True)
+            arguments = {"tracks": list(ids), "words": limit}
+            request_job(LIST_WORDS, arguments, study_id=study.pk, user=user)
+        else:
+            heard = any(question["kind"] == "trace" for question in chosen.questions)
+            add_tracks(study, some(tracks, "audio" if heard else "", limit), show_names)
+        if preset == GAME:
+            switch_games(study, {game.name: True for game in games_for(study)})
+            create_invites(study, Invite.Kind.OPEN)
+    return study
+
+
+def some(tracks: QuerySet[Track], needing: str, limit: int | None) -> QuerySet[Track]:
+    tracks = (tracks.filter(HAVING[needing]) if needing else tracks)[:limit]
+    if not (count := tracks.count()):
+        lack = f"No selected track has {needing}, which this needs." if needing else ""
+        raise InputError(lack or "No track is selected.", field="preset")
+    if count > MOST_TRACKS:
+        raise InputError(f"A study takes at most {MOST_TRACKS:,} tracks at once.", field="limit")
+    return tracks
+
+
+def add_tracks(study: Study, tracks: QuerySet[Track], show_names: bool) -> None:
+    """Annotators hear a track that has audio, and else read its name and any lyrics."""
+    items = []
+    rows = tracks.values_list("pk", "artist", "title", "audio", "lyrics__text")
+    for pk, artist, title, audio, lyrics in stream_rows(rows):
+        name = str(Track(artist=artist, title=title))
+        text = (name if show_names else "") if audio else f"{name}\n\n{lyrics or ''}".strip()
+        extra = {"track_id": pk, "artist": artist, "title": title}
+        items.append(NewItem(str(pk), text, audio, extra=extra))
+    add_items(study, items)
+    links = [(pk, int(key)) for pk, key in stream_rows(study.items.values_list("pk", "key"))]
+    insert_rows(SentTrack, ["item_id", "track_id"], links)
+
+
+def norm_scales(study: Study) -> list[Scale]:
+    """The valence and arousal scales of a study of word norms, or nothing."""
+    scales = {scale.name: scale for scale in study.questionnaire.of_kind(Scale)}
+    found = [scales[name] for name in ("valence", "arousal") if name in scales]
+    return found if len(found) == 2 and not has_tracks(study) else []
+
+
+def has_tracks(study: Study) -> bool:
+    return {"track_id", "artist", "title"} <= set(study.columns)
+
+
+def set_send_back(study: Study, user: User | None, wanted: bool) -> None:
+    """An owner who is a curator may open the path. Any owner may close it, and so withdraw all."""
+    if wanted:
+        require_curator(user)
+        ReturnPath.objects.update_or_create(study=study, defaults={"opened_by": user})
+    elif not ReturnPath.objects.filter(study=study).delete()[0]:
+        return
+    request_job(SEND_BACK, study_id=study.pk, merge=True)
+
+
+def sends_back(study: Study) -> bool:
+    return ReturnPath.objects.filter(study=study).exists()

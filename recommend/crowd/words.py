@@ -1,0 +1,32 @@
+"""The job that fills a study of word norms with the words that most songs use."""
+
+from collections import Counter
+
+from annotate.items.actions import NewItem, add_items
+from annotate.studies.models import Study
+from mlcore.aspects.wordlists import function_words
+from mlcore.errors import InputError
+from mlcore.text.tokens import terms
+from moodcrowd.database import batches
+from moodcrowd.jobs.models import Job
+from recommend.catalog.models import Lyrics
+from recommend.moods.models import MAX_WORD_LENGTH, Norm
+
+USUAL_WORDS = 500
+
+
+def add_words(job: Job) -> dict[str, int]:
+    songs: Counter[str] = Counter()
+    for ids in batches(job.arguments["tracks"]):
+        for text in Lyrics.objects.filter(track__in=ids).values_list("text", flat=True):
+            songs.update(sorted(set(terms(text))))
+    known = function_words() | {w.casefold() for w in Norm.objects.values_list("word", flat=True)}
+    words = [
+        NewItem(word, word, extra={"songs": count})
+        for word, count in songs.most_common()
+        if word.isalpha() and word not in known and len(word) <= MAX_WORD_LENGTH
+    ]
+    if not words:
+        raise InputError("Every word of these lyrics has norms already.")
+    study = Study.objects.get(pk=job.study_id or 0)
+    return {"items": add_items(study, words[: job.arguments["words"] or USUAL_WORDS])}

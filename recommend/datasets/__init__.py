@@ -1,0 +1,1 @@
+"""A selection of tracks as a labelled, balanced data set."""

@@ -1,0 +1,50 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+
+from mlcore.writers import WRITERS
+from moodcrowd.accounts.authentication import account_of
+from moodcrowd.web.downloads import TABLE_REPLY
+from moodcrowd.web.forms import cleaned, errors_on, posted
+from moodcrowd.web.rest import parameters_of
+from recommend.catalog.access import CatalogAPI
+from recommend.catalog.api import SELECTION
+from recommend.catalog.search import selected_tracks
+from recommend.datasets.tables import ExportForm, export
+from recommend.moods.sources import sources_for
+
+
+class DownloadForm(ExportForm):
+    labels = forms.ChoiceField(required=False)  # type: ignore[assignment]
+    table = forms.ChoiceField(
+        choices=[("tracks", "A row a track"), ("tags", "A row a track and tag")]
+    )
+    format = forms.ChoiceField(choices=[(name, name) for name in WRITERS.names], initial="csv")
+
+
+@login_required
+def download(request: HttpRequest) -> HttpResponseBase:
+    form: Any = DownloadForm(posted(request))
+    sources = sources_for(account_of(request)).values()
+    form.fields["labels"].choices = [("", "Each track's one mood")] + [
+        (source.key, f"{source.title} ({source.tracks:,})") for source in sources if source.tracks
+    ]
+    selection = selected_tracks(request.GET)
+    if form.is_valid():
+        with errors_on(form):
+            options = form.cleaned_data
+            return export(options["table"], options["format"], selection, options)
+    return render(request, "catalog/export.html", {"form": form, "selection": selection})
+
+
+class Export(CatalogAPI):
+    @extend_schema(parameters=[*SELECTION, *parameters_of(ExportForm)], responses=TABLE_REPLY)
+    def get(self, request: Request, table: str, extension: str) -> Any:
+        """`tracks` or `tags`, in any table format. It waits for the moods."""
+        query = request.query_params
+        return export(table, extension, selected_tracks(query), cleaned(ExportForm(query)))

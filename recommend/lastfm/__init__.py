@@ -1,0 +1,1 @@
+"""Importing tracks, tags and listening histories from Last.fm."""

@@ -1,0 +1,1 @@
+"""The word norms that lyrics are scored by, and the page that tunes the scoring."""

@@ -1,0 +1,71 @@
+"""Keeping the moods in step with the catalog.
+
+`LEARN` runs the rules and models, which can take minutes. `COMBINE` only counts their stored
+votes, so the crowd's word reaches a track without waiting for them.
+"""
+
+import time
+from typing import Any
+
+import orjson
+
+from moodcrowd.database import json_text
+from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.jobs.models import Job
+from moodcrowd.web.errors import TryLater
+from recommend.catalog.revisions import catalog_state
+from recommend.moods.models import Report
+
+LEARN = JobKind(
+    "learn-moods",
+    "Label the catalog by tags, lyrics and features",
+    "recommend.moods.learning.learn_moods",
+    queue="slow",
+    routine=True,
+)
+COMBINE = JobKind(
+    "combine-moods", "Give each track one mood", "recommend.moods.combining.combine", routine=True
+)
+PATIENCE_SECONDS = 30
+
+
+def report(name: str) -> dict[str, Any]:
+    return dict(Report.objects.filter(name=name).values_list("data", flat=True).first() or {})
+
+
+def store_report(name: str, data: dict[str, Any]) -> None:
+    Report.objects.update_or_create(name=name, defaults={"data": orjson.loads(json_text(data))})
+
+
+def request_moods(kind: JobKind = LEARN, *, patience: float = 0) -> Job:
+    """Ask for a run after `patience` times what the last took, so that none hogs the workers."""
+    delay = patience * report(kind.name).get("seconds", 0)
+    return request_job(kind, merge=True, delay=delay)
+
+
+def refresh_stale_moods() -> None:
+    revision = catalog_state().revision
+    if revision > report("requested").get("revision", 0):
+        request_moods(patience=3)
+        store_report("requested", {"revision": revision})
+
+
+def freshness() -> dict[str, Any]:
+    """Whether the moods reflect every change, and why not if their job failed."""
+    state = catalog_state()
+    if state.labelled >= state.revision:
+        return {"current": True, "error": None}
+    latest = Job.objects.filter(kind__in=[LEARN.name, COMBINE.name]).order_by("pk").last()
+    return {"current": False, "error": (latest and latest.error) or None}
+
+
+def await_moods() -> None:
+    """Return once the moods reflect every change so far."""
+    wanted, deadline = catalog_state().revision, time.monotonic() + PATIENCE_SECONDS
+    if catalog_state().labelled < wanted:
+        request_moods()
+    while catalog_state().labelled < wanted:
+        if time.monotonic() > deadline:
+            raise TryLater("The moods are still being worked out. Ask again shortly.")
+        time.sleep(0.1)

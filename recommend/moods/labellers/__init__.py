@@ -1,0 +1,1 @@
+"""The sources that the site works out itself, one a module."""

@@ -1,0 +1,24 @@
+"""The model that learns from all tags and features how listeners would tag a track."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from mlcore.errors import InputError
+from mlcore.moods.estimate import MoodEstimator
+from mlcore.moods.holdout import accuracy_by_confidence
+from recommend.moods.evidence import Evidence, Outcome, score_rows
+
+MOST_TESTED = 20_000
+
+
+def label(evidence: Evidence) -> Outcome:
+    tracks, folksonomy, features = evidence.tagged, evidence.folksonomy, evidence.features
+    teachers = evidence.teachers
+    model = MoodEstimator.fit(tracks, folksonomy, features=features, rows=np.flatnonzero(teachers))
+    outcome = Outcome(list(evidence.guesses(model.shares(tracks, features))))
+    tested = teachers & (np.arange(len(tracks)) % (len(tracks) // MOST_TESTED + 1) == 0)
+    with suppress(InputError):  # There may be enough tracks to learn from, and not to hold out.
+        scores = accuracy_by_confidence(tracks, folksonomy, features=features, rows=tested)
+        outcome.figures["scores"] = score_rows(scores)
+    return outcome

@@ -1,0 +1,53 @@
+"""The classifier of audio features and other feature columns.
+
+It learns from the crowd, imported labels and the tag rule. A track that it learnt from gets the
+guess of a model that never saw its artist, so that the guess is a vote of its own.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlcore.errors import InputError
+from mlcore.moods.classifier import FeatureClassifier
+from mlcore.moods.folksonomy import MOODS
+from mlcore.moods.holdout import FOLDS, artist_folds, scores_by_confidence
+from recommend.moods.evidence import Evidence, Outcome, score_rows
+from recommend.moods.votes import reference_moods
+
+
+def label(evidence: Evidence) -> Outcome:
+    features, artists = evidence.features, evidence.tagged.names["artist"]
+    if features.columns.empty:
+        raise InputError("No track has audio or feature columns yet.")
+    moods = reference_moods().reindex(evidence.ids, fill_value="").to_numpy(object)
+    measured = features.notna().any(axis=1).to_numpy()
+    taught = evidence.teachers & measured & (moods != "")
+
+    def shares_for(rows: NDArray[np.bool_], teachers: NDArray[np.bool_]) -> NDArray[np.float64]:
+        model = FeatureClassifier.fit(
+            features[teachers], moods[teachers], artists=artists[teachers]
+        )
+        found = model.shares(features[rows], artists[rows]) if rows.any() else None
+        table = pd.DataFrame(found, columns=model.moods, dtype=float)
+        return np.asarray(table.reindex(columns=MOODS, fill_value=0.0))
+
+    shares = np.zeros((len(moods), len(MOODS)))
+    shares[measured & ~taught] = shares_for(measured & ~taught, taught)
+    folds = artist_folds(evidence.tagged)
+    by_artist = len(set(folds[taught])) == FOLDS
+    if not by_artist:
+        folds = np.cumsum(taught) % FOLDS
+    for fold in range(FOLDS):
+        with suppress(InputError):
+            held = taught & (folds == fold)
+            shares[held] = shares_for(held, taught & ~held)
+    figures = {
+        "learnt_from": int(taught.sum()),
+        "columns": list(features.columns),
+        "artists_held_out": by_artist,
+        "scores": score_rows(scores_by_confidence(shares[taught], moods[taught].tolist())),
+    }
+    return Outcome(list(evidence.guesses(shares)), figures)

@@ -1,0 +1,46 @@
+"""The job that runs every labeller over the catalog."""
+
+import time
+from collections.abc import Callable
+
+from mlcore.errors import InputError
+from mlcore.registry import Registry
+from moodcrowd.jobs.models import Job
+from recommend.catalog.revisions import catalog_state
+from recommend.moods.evidence import Evidence, Outcome
+from recommend.moods.freshness import COMBINE, LEARN, request_moods, store_report
+from recommend.moods.labels import recount, store_labels
+from recommend.moods.models import Source
+
+LABELLERS = Registry[Callable[[Evidence], Outcome]](
+    "recommend.moods.labellers", attribute="label", noun="labeller"
+)
+Kind = Source.Kind
+# The lyrics are scored against the tag rule, and the classifier learns from it.
+ORDER = {
+    Kind.TAGS: "four-quadrants",
+    Kind.PN: "polarity",
+    Kind.LYRICS: "lyrics",
+    Kind.PMI: "pmi",
+    Kind.FEATURES: "features",
+    Kind.ESTIMATE: "estimate",
+}
+
+
+def learn_moods(job: Job) -> None:
+    revision, started = catalog_state().revision, time.monotonic()
+    evidence = Evidence()
+    for source in Source.objects.filter(kind__in=[Kind.CROWD, Kind.FILE]):
+        recount(source)
+    for step, (kind, name) in enumerate(ORDER.items()):
+        job.report(step / len(ORDER), kind.label)
+        try:
+            outcome = LABELLERS[name](evidence)
+        except InputError as error:
+            # Too little to go on is a state of the catalog, which the source's page explains.
+            outcome = Outcome([], {"lacks": str(error)})
+        source, _ = Source.objects.get_or_create(key=kind.value, kind=kind)
+        store_labels(source, outcome.labels)
+        store_report(kind.value, outcome.figures)
+    store_report(LEARN.name, {"revision": revision, "seconds": time.monotonic() - started})
+    request_moods(COMBINE)

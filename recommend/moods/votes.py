@@ -1,0 +1,100 @@
+"""The sources' labels as votes, and the mood that wins. For workers only."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from mlcore.aggregation import fit
+from mlcore.moods.folksonomy import MOODS, QUADRANTS
+from moodcrowd.database import stream_rows
+from recommend.catalog.models import Track
+from recommend.moods.models import Label, Source
+
+Kind = Source.Kind
+BASIS = {
+    Kind.CROWD.value: Track.Basis.CROWD.value,
+    Kind.FILE.value: Track.Basis.FILE.value,
+    Kind.TAGS.value: Track.Basis.TAGS.value,
+    Kind.LYRICS.value: Track.Basis.LYRICS.value,
+    Kind.FEATURES.value: Track.Basis.ESTIMATE.value,
+    Kind.ESTIMATE.value: Track.Basis.ESTIMATE.value,
+}
+NUMBERS = ["confidence", "valence", "arousal", "votes"]
+RESULT = ["mood", "basis", "confidence", "valence", "arousal"]
+
+
+def stored_votes(kinds: Collection[str] = BASIS) -> pd.DataFrame:
+    """Labels that name one of the four moods, the most trusted kind first."""
+    labels = Label.objects.filter(source__kind__in=kinds, mood__in=MOODS)
+    rows = labels.values_list("track", "source__key", "source__kind", "mood", *NUMBERS)
+    votes = pd.DataFrame(stream_rows(rows), columns=["item", "source", "kind", "mood", *NUMBERS])
+    votes = votes.astype({"item": int} | dict.fromkeys(NUMBERS, float))
+    votes["basis"] = votes["kind"].map(BASIS)
+    votes["trust"] = votes["basis"].map(Track.Basis.values.index)
+    order = ["trust", "confidence", "source", "item"]
+    return votes.sort_values(order, ascending=[True, False, True, True], ignore_index=True)
+
+
+def crowd_moods(votes: pd.DataFrame) -> pd.DataFrame:
+    """Where several studies have a track, each weighs as its answers times its confidence."""
+    crowd = votes[votes["kind"] == Kind.CROWD]
+    crowd = crowd.assign(weight=crowd["confidence"] * crowd["votes"].clip(lower=1))
+    support = crowd.groupby(["item", "mood"])["weight"].transform("sum")
+    share = (support / crowd.groupby("item")["weight"].transform("sum")).fillna(1)
+    crowd = crowd.assign(share=share, confidence=crowd["confidence"] * share)
+    return first_by(crowd, "share")
+
+
+def first_by(votes: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Each track's vote with the highest `column`. The order of the votes breaks a tie."""
+    ranked = votes.sort_values(column, ascending=False, kind="stable")
+    return ranked.drop_duplicates("item").set_index("item")
+
+
+def reference_moods() -> pd.Series:
+    """What a model may learn from: each track's most trusted mood, of those that people gave."""
+    votes = stored_votes([Kind.CROWD.value, Kind.FILE.value, Kind.TAGS.value])
+    others = votes.drop_duplicates("item").set_index("item")["mood"]
+    return crowd_moods(votes)["mood"].combine_first(others)
+
+
+def one_mood(votes: pd.DataFrame) -> pd.DataFrame:
+    """`RESULT`, by track. The crowd's moods win, and show which other sources to believe."""
+    crowd = crowd_moods(votes)
+    ballots = independent(votes[votes["kind"] != Kind.CROWD])
+    moods = crowd[RESULT]
+    if len(ballots):
+        table = ballots[["item", "annotator"]].assign(label=ballots["mood"])
+        chances = fit(table, labels=MOODS, known=crowd["mood"]).probabilities
+        cells = (
+            chances.index.get_indexer(table["item"]),
+            chances.columns.get_indexer(table["label"]),
+        )
+        ballots = ballots.assign(chance=chances.to_numpy()[cells].round(6))
+        # A model that votes alone knows better than the count how sure it is.
+        alone = ~ballots["item"].duplicated(keep=False) & (ballots["annotator"] == "models")
+        ballots["confidence"] = ballots["confidence"].where(alone, ballots["chance"])
+        others = first_by(ballots, "chance").drop(crowd.index, errors="ignore")
+        moods = pd.concat([moods, others[RESULT]])
+    return placed(moods, votes)
+
+
+def independent(votes: pd.DataFrame) -> pd.DataFrame:
+    """The two models read the same features, so the surer one speaks for both. The estimate
+    reads the tags that the rule counts, so it is silent where the rule speaks."""
+    ruled = votes["item"].isin(votes.loc[votes["kind"] == Kind.TAGS, "item"])
+    votes = votes[~(ruled & (votes["kind"] == Kind.ESTIMATE))]
+    annotators = votes["source"].where(votes["basis"] != Track.Basis.ESTIMATE, "models")
+    return votes.assign(annotator=annotators).drop_duplicates(["item", "annotator"])
+
+
+def placed(moods: pd.DataFrame, votes: pd.DataFrame) -> pd.DataFrame:
+    """Give each track the most trusted point that lies in its mood's quadrant, or the middle."""
+    axes = ["valence", "arousal"]
+    signs = pd.DataFrame(QUADRANTS, index=axes).T
+    inside = (np.sign(votes[axes].to_numpy()) == signs.loc[votes["mood"]].to_numpy()).all(axis=1)
+    agreeing = votes["mood"].to_numpy(object) == moods["mood"].reindex(votes["item"]).to_numpy()
+    points = votes[inside & agreeing].drop_duplicates("item").set_index("item")[axes]
+    middles = signs.loc[moods["mood"]].set_axis(moods.index) / 2
+    return moods.assign(**points.reindex(moods.index).fillna(middles)).round(2)

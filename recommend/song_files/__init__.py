@@ -1,0 +1,1 @@
+"""Filling the catalog from files: song lists, tag dumps, lyrics, features, plays and audio."""

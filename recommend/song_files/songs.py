@@ -1,0 +1,116 @@
+"""Storing a table of songs, or a tag dump. Every row is checked before any is stored."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from mlcore.affect.norms import Point
+from mlcore.affect.zones import UNKNOWN, mood_at
+from mlcore.errors import InputError
+from mlcore.moods.tracks import TaggedTracks
+from moodcrowd.database import batches
+from recommend.catalog.actions import NewPlay, NewTrack, add_plays, add_tracks
+from recommend.catalog.names import checked_name
+from recommend.catalog.revisions import mark_changed
+from recommend.moods.labels import NewLabel, file_source, store_labels
+from recommend.moods.models import MoodSettings
+from recommend.song_files.naming import named
+from recommend.song_files.table import SongTable
+
+BATCH = 2000
+MOST_PLAYS = 2**31 - 1
+
+
+@dataclass
+class Tally:
+    """What an import has brought so far."""
+
+    report: Callable[[float, str], None]
+    tracks: set[int] = field(default_factory=set)
+    counts: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    by_audio: dict[str, int] = field(default_factory=dict)
+    """The track that a table gives each audio file's name."""
+
+    def add(self, tracks: list[NewTrack], progress: float) -> list[int]:
+        self.report(progress, "Storing tracks")
+        ids = add_tracks(tracks)
+        self.tracks.update(ids)
+        self.counts["tags"] += sum(bool(tag) for track in tracks for tag, _ in track.tags)
+        self.counts["lyrics"] += sum(bool(track.lyrics) for track in tracks)
+        self.counts["features"] += sum(bool(track.features) for track in tracks)
+        return ids
+
+
+def store_dump(dump: TaggedTracks, tally: Tally, *, artists_only: bool) -> None:
+    rows = dump.names.itertuples(index=False)
+    bare = [NewTrack(artist, title, alias=alias) for alias, artist, title in rows]
+    names = named(bare, artists_only=artists_only, add_unknown=not artists_only)
+    tracks = (name._replace(tags=t.tags) for name, t in zip(names, dump, strict=True) if name)
+    for start in range(0, len(names), BATCH):
+        tally.add(list(islice(tracks, BATCH)), start / len(names))
+    if nameless := names.count(None):
+        tally.notes.append(f"Left out {nameless:,} artists that the list of artists lacks.")
+
+
+def store_songs(songs: SongTable, tally: Tally, midpoint: float | None) -> None:
+    artists_only = "user" in songs.rows and not {"title", "track_id"} & set(songs.rows)
+    names, points = named(songs.tracks(), artists_only=artists_only), songs.points(midpoint)
+    listeners = list(map(checked_name, songs.column("user")))
+    kept = [(row, track) for row, track in enumerate(names) if track]
+    if not kept:
+        raise InputError(
+            f"No row of {songs.table.file} has an artist and a title, or an id that the catalog "
+            "knows from an earlier file."
+        )
+    songs.table.leave_out(songs.rows, songs.rows.index.isin(unnamed(songs, names)), "with no song")
+    ids: dict[int, int] = {}
+    for batch in batches(kept, BATCH):
+        rows, tracks = zip(*batch, strict=True)
+        ids.update(zip(rows, tally.add(list(tracks), rows[0] / len(names)), strict=True))
+    store_moods(songs, ids, points, tally)
+    times, counts, files = songs.column("time", 0), songs.column("weight", 1), songs.column("audio")
+    plays = [
+        NewPlay(listeners[row], pk, int(times[row]), int(min(counts[row], MOST_PLAYS)))
+        for row, pk in ids.items()
+        if listeners[row] and counts[row] >= 1
+    ]
+    add_plays(plays)
+    tally.counts["plays"] += len(plays)
+    tally.by_audio |= {file_name(files[row]): pk for row, pk in ids.items() if files[row]}
+    tally.notes += songs.table.notes
+
+
+def unnamed(songs: SongTable, names: list[NewTrack | None]) -> list[int]:
+    return [line for line, name in zip(songs.rows.index, names, strict=True) if name is None]
+
+
+def file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2].casefold()
+
+
+def store_moods(
+    songs: SongTable, ids: dict[int, int], points: list[list[float] | None], tally: Tally
+) -> None:
+    """A song that the file lists with two different moods gets neither."""
+    folksonomy, given = MoodSettings.load().folksonomy, songs.column("mood")
+    moods = {label: folksonomy.mood_named(label) for label in set(given) if label}
+    labels: dict[int, NewLabel] = {}
+    clashes = set()
+    for row, pk in ids.items():
+        point = points[row]
+        quadrant = mood_at(Point(*point), 0).replace(UNKNOWN, "") if point else ""
+        if mood := moods.get(given[row]) or quadrant:
+            valence, arousal = point or (None, None)
+            if labels.setdefault(pk, NewLabel(pk, mood, None, valence, arousal)).mood != mood:
+                clashes.add(pk)
+    if strange := sorted(label[:40] for label, mood in moods.items() if not mood):
+        tally.notes.append(f"These labels are not moods, and were not used: {strange[:10]}.")
+    if clashes:
+        tally.notes.append(f"Songs with two different moods, which got neither: {len(clashes):,}.")
+    if labels:
+        settled = [NewLabel(pk, "") if pk in clashes else label for pk, label in labels.items()]
+        store_labels(file_source(songs.table.file), settled, keep_others=True)
+        tally.counts["moods"] += len(labels) - len(clashes)
+        mark_changed()

@@ -1,0 +1,136 @@
+"""A table of songs. Its header says what it brings: tags, lyrics, moods, features or plays."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from annotate.questions.values import listed_in
+from mlcore.errors import InputError
+from mlcore.tables import Role, Shape
+from mlcore.tables.numbers import numbers_in
+from mlcore.tables.roles import match_roles, missing_column
+from mlcore.tables.shapes import TAGS
+from mlcore.tables.shaping import apply_roles
+from mlcore.tables.table import Table, load_table
+from recommend.catalog.actions import NewTrack
+
+TRACK_ID, ARTIST, TITLE, TAG, WEIGHT = (role.optional() for role in TAGS.roles)
+ROLES = (
+    replace(ARTIST, aliases=(*ARTIST.aliases, "artists", "artist_names", "band", "singer")),
+    replace(TITLE, aliases=(*TITLE.aliases, "songtitle")),
+    replace(TRACK_ID, fallbacks=("id", "item", "mbid", "spotify_id")),
+    TAG,
+    replace(WEIGHT, aliases=("count", "tag_weight", "tag_count", "plays", "play_count")),
+    Role("tags", required=False),
+    Role("lyrics", ("lyric",), required=False, fallbacks=("text",)),
+    Role("mood", ("quadrant", "emotion"), "label", required=False, fallbacks=("label",)),
+    Role("valence", holds="number", required=False),
+    Role("arousal", holds="number", required=False),
+    Role("audio", ("audio_file", "audio_path"), "id", False, fallbacks=("file", "filename")),
+    Role("user", ("user_id", "username", "listener"), "id", required=False),
+    Role("artist_id", holds="id", required=False),
+    Role("time", ("uts", "timestamp", "played_at"), "time", required=False),
+)
+SONGS = Shape("songs", ROLES)
+NOT_A_FEATURE = re.compile(
+    r"(?i:(.*[\W_])?(id|index|idx|row|no|number|rank|split|fold|confidence)|unnamed.*|column \d+|#)"
+    r"|.*[a-z]I[dD]"
+)
+MOST_FEATURES = 500
+
+
+def roles_in(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
+    found = match_roles(table.names, ROLES, columns, table.file)
+    # Alone, these are features like any other: Spotify's `valence` has no arousal.
+    partners = {"valence": {"arousal"}, "arousal": {"valence"}, "weight": {"tag", "user"}}
+    partners |= {"time": {"user"}}
+    return {r: name for r, name in found.items() if r not in partners or partners[r] & set(found)}
+
+
+def is_tags_table(path: Path, columns: Mapping[str, str]) -> bool:
+    header = load_table(path, SONGS, columns, max_rows=1)
+    return {"track_id", "tag"} <= set(
+        match_roles(header.names, (TRACK_ID, TAG), columns, path.name)
+    )
+
+
+@dataclass
+class SongTable:
+    table: Table
+    rows: pd.DataFrame
+    """A column for each role that the file has."""
+    features: pd.DataFrame
+
+    @classmethod
+    def read(cls, path: Path, columns: Mapping[str, str]) -> "SongTable":
+        table = load_table(path, SONGS, columns)
+        found = roles_in(table, columns)
+        spare = [name for name in table.names if name not in found.values()]
+        by_artist = "user" in found and {"artist", "artist_id"} & set(found)
+        if "track_id" not in found and not by_artist:
+            for role in ("artist", "title"):
+                if role not in found:
+                    raise missing_column(role, spare, table.file)
+        rows = apply_roles(table, ROLES, found)[list(found)]
+        names = [] if "user" in found else [n for n in spare if not NOT_A_FEATURE.fullmatch(n)]
+        features = {name: numbers_in(table.frame[name]) for name in names}
+        usable = {n: f for n, f in features.items() if f is not None and f.notna().any()}
+        if len(usable) > MOST_FEATURES:
+            raise InputError(f"{table.file} has over {MOST_FEATURES} feature columns.")
+        if unused := [name for name in spare if name not in usable]:
+            table.notes.append(f"Columns that were not used: {', '.join(unused[:20])}.")
+        return cls(table, rows, pd.DataFrame(usable, index=rows.index, dtype=float))
+
+    def column(self, role: str, missing: Any = "") -> list[Any]:
+        """Empty cells, and all those of a column that the file lacks, are `missing`."""
+        if role not in self.rows:
+            return [missing] * len(self.rows)
+        return [cell if cell == cell else missing for cell in self.rows[role].tolist()]
+
+    def tracks(self) -> list[NewTrack]:
+        tags = [
+            [(tag, weight), *((listed, None) for listed in tags_in(cell))]
+            for tag, weight, cell in zip(
+                self.column("tag"), self.column("weight", None), self.column("tags"), strict=True
+            )
+        ]
+        names = [name.strip().casefold().replace("\0", "") for name in self.features]
+        features = [
+            {name: value for name, value in zip(names, row, strict=True) if abs(value) < np.inf}
+            for row in self.features.to_numpy().tolist()
+        ]
+        named = "track_id" in self.rows or "title" in self.rows
+        ids = self.column("track_id" if named else "artist_id")
+        artists, titles, lyrics = (
+            [cell.strip() for cell in self.column(role)] for role in ("artist", "title", "lyrics")
+        )
+        return list(map(NewTrack, artists, titles, tags, lyrics, features, ids))
+
+    def points(self, midpoint: float | None) -> list[list[float] | None]:
+        """Each row's valence and arousal, from -1 to 1."""
+        if "valence" not in self.rows:
+            return [None] * len(self.rows)
+        given = self.rows[["valence", "arousal"]].astype(float)
+        lowest, highest = given.min(axis=None), given.max(axis=None)
+        if midpoint is None and lowest >= 0:
+            raise InputError(
+                f"Valence and arousal run from {lowest:g} to {highest:g} in {self.table.file}. "
+                "Give their midpoint, such as 5 for ratings from 1 to 9."
+            )
+        distances = given - (midpoint or 0)
+        reach = max(distances.abs().max(axis=None), 0.5 if midpoint == 0.5 else 1)
+        points = (distances / reach).round(3).to_numpy().tolist()
+        return [None if np.isnan(point).any() else point for point in points]
+
+
+def tags_in(cell: str) -> list[str]:
+    """As JSON, or parted by bars, line breaks, semicolons or commas."""
+    listed = listed_in(cell)
+    if cell.lstrip().startswith('["') or len(listed) != 1:
+        return [str(tag) for tag in listed]
+    return [tag.strip(" []'") for tag in re.split(r"[;,]", cell)]

@@ -1,0 +1,145 @@
+import pytest
+from django.contrib.auth.models import User
+
+from annotate.games.catalog import playable_games
+from annotate.studies.models import Study
+from recommend.catalog.actions import NewTrack, add_tracks
+from recommend.catalog.audio import set_audio
+from recommend.crowd.sending import CHOICES
+from recommend.moods.models import Norm
+from tests.support.music import MUSIC, SAD, account, curating, details, settle, titles, weightless
+from tests.support.studies import Annotator, record_votes, run_jobs
+
+
+@pytest.fixture(autouse=True)
+def songs(owner):
+    curating(owner)
+    ids = add_tracks(
+        [
+            NewTrack("A", "Heard", weightless(*SAD)),
+            NewTrack("A", "Read", lyrics="The sunshine and the rain, the rain"),
+        ]
+    )
+    set_audio(ids[0], b"sound", ".mp3")
+    return [str(pk) for pk in ids]
+
+
+def send(api, query="", **options):
+    reply = api.post(f"{MUSIC}studies/{query}", {"title": "Secret", "send_back": True} | options)
+    assert reply.status_code == 201, reply.content
+    return Study.objects.get(slug=reply.json()["slug"])
+
+
+def vote(study, key, *values):
+    record_votes(study, [(key, f"voter {n}", value) for n, value in enumerate(values)])
+    settle()
+
+
+@pytest.mark.parametrize("preset", CHOICES)
+def test_every_preset_gives_a_study_that_is_ready_to_answer(api, preset):
+    study = send(api, preset=preset)
+    run_jobs("list-words")
+    assert Annotator(study).next()["state"] == "work"
+
+
+def test_annotators_hear_a_track_without_its_name_or_else_read_it(api):
+    items = {item.extra["title"]: item for item in send(api).items.all()}
+    assert (items["Heard"].text, items["Read"].text[:22]) == ("", "A – Read\n\nThe sunshine")
+    annotator = Annotator(send(api, "?has=audio", show_names=True))
+    item = annotator.next()["item"]
+    assert item["text"] == "A – Heard"
+    assert annotator.client.get(item["audio"]).getvalue() == b"sound"
+
+
+def test_the_crowds_word_goes_first_without_waiting_for_the_models(api, songs):
+    settle()
+    assert details(api, "Heard")["mood"] == "sad"
+    record_votes(send(api), [(songs[0], name, "happy") for name in "abc"])
+    run_jobs("consensus", "send-back", "combine-moods")
+    track = details(api, "Heard")
+    assert (track["mood"], track["mood_source"]) == ("happy", "crowd")
+    assert [(label["source"]["title"], label["mood"]) for label in track["labels"]] == [
+        ("Secret", "happy"),
+        ("Tag rule 4q", "sad"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("preset", "values"),
+    [
+        ("point", {"mood": [0.6, -0.4]}),
+        ("trace", {"trace": [[0, 0.5, -0.3], [1, 0.7, -0.5]]}),
+    ],
+)
+def test_points_and_traces_place_the_track(api, songs, preset, values):
+    vote(send(api, preset=preset), songs[0], values, values)
+    track = details(api, "Heard")
+    assert track["mood"] == "relaxed"
+    assert (track["valence"], track["arousal"]) == pytest.approx((0.6, -0.4), abs=0.06)
+
+
+def test_agreed_tags_come_back_and_follow_corrections(api, songs):
+    study = send(api, preset="tags")
+    vote(study, songs[0], {"tags": ["piano", "sad", "private"]}, {"tags": ["piano", "sad"]})
+    assert (titles(api, tag="piano"), titles(api, tag="private")) == (["Heard"], [])
+    vote(study, songs[0], {"tags": ["harp"]})
+    assert [found["tag"] for found in details(api, "Heard")["tags"]] == SAD
+
+
+def test_nothing_leaves_a_study_unless_a_curator_sends_it_and_never_its_name(api, client, songs):
+    other, study = account("other"), send(api, send_back=False)
+    vote(study, songs[1], "angry", "angry")
+    assert details(other, "Read")["mood"] == ""
+    assert other.post(f"{MUSIC}studies/", {"title": "x", "send_back": True}).status_code == 403
+    assert Study.objects.count() == 1
+
+    api.put(f"/api/v1/studies/{study.slug}/music/", {"send_back": True})
+    settle()
+    assert details(other, "Read")["mood"] == "angry"
+    client.force_login(User.objects.get(username="other"))
+    seen = [other.get(f"{MUSIC}{path}") for path in ("sources/", f"tracks/{songs[1]}/")]
+    seen += [client.get(f"/music/{path}") for path in ("moods/", "compare/", f"tracks/{songs[1]}/")]
+    assert not any(word in reply.text.lower() for reply in seen for word in ("secret", "voter"))
+
+    api.put(f"/api/v1/studies/{study.slug}/music/", {"send_back": False})
+    settle()
+    assert details(other, "Read")["mood"] == ""
+
+
+def test_the_larger_crowd_wins_and_moods_outlive_their_study(api, songs):
+    vote(send(api), songs[1], "sad")
+    vote(larger := send(api), songs[1], "happy", "happy", "happy")
+    assert api.delete(f"/api/v1/studies/{larger.slug}/?confirm={larger.slug}").status_code == 204
+    api.post(f"{MUSIC}moods/")
+    settle()
+    assert details(api, "Read")["mood"] == "happy"
+
+
+def test_a_study_collects_norms_for_the_lyrics_own_words(api, pages):
+    study = send(api, preset="word-norms")
+    run_jobs("list-words")
+    assert sorted(study.items.values_list("text", flat=True)) == ["rain", "sunshine"]
+    vote(study, "rain", *[{"valence": 2, "arousal": 2}] * 2)
+    vote(study, "sunshine", *[{"valence": 8, "arousal": 8}] * 2)
+    assert Norm.objects.count() == 2
+    track = details(api, "Read")
+    assert (track["mood"], track["mood_source"]) == ("sad", "lyrics")
+    assert "2 words" in pages.get(f"/studies/{study.slug}/music/").text
+
+
+def test_the_page_sends_the_ticked_tracks_and_explains_a_lack_of_audio(pages, songs):
+    form = {"title": "Ticked", "preset": "trace", "votes_per_item": 2}
+    assert "No selected track has audio" in pages.post(f"/music/study/?track={songs[1]}", form).text
+    reply = pages.post(f"/music/study/?track={songs[1]}", form | {"preset": "russell"})
+    assert reply.url == "/studies/ticked/"
+    assert list(Study.objects.get().items.values_list("key", flat=True)) == [songs[1]]
+
+
+def test_a_game_takes_the_tracks_with_audio_and_opens_on_its_tab(pages):
+    form = {"title": "Play", "preset": "game", "votes_per_item": 5}
+    reply = pages.post("/music/study/", form, follow=True)
+    assert reply.redirect_chain == [("/studies/play/games/", 302)]
+    assert "?play" in reply.text
+    study = Study.objects.get()
+    assert study.task_count == 1
+    assert "moodswings" in [game.name.replace("-", "") for game in playable_games(study)]

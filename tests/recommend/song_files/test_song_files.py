@@ -1,0 +1,150 @@
+import io
+import zipfile
+
+import orjson
+import pytest
+
+from recommend.catalog.models import Play, Track
+from recommend.moods.sources import Kind
+from tests.support.exchange import attachment
+from tests.support.music import (
+    MUSIC,
+    curating,
+    details,
+    import_songs,
+    listed,
+    send_songs,
+    titles,
+    tone,
+)
+from tests.support.studies import run_jobs
+
+
+@pytest.fixture(autouse=True)
+def _curator(owner):
+    curating(owner)
+
+
+def zipped(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def tags_on(api, title):
+    return [found["tag"] for found in details(api, title)["tags"]]
+
+
+def test_a_list_as_people_save_it_brings_tags_lyrics_moods_and_features(api):
+    table = (
+        "My songs\n\nArtist Name;Song;Tags;Lyrics;MOOD;Tempo;valence;Spotify ID;Album\n"
+        "Björk;Jóga;Sad, icelandic;la la;Calm;80,5;0,2;17;Homogenic\n"
+        "BJORK;joga (Remastered);strings;;;;;17;\n;;;;;;;;\nNobody;;;;;;;;\n"
+        "Muse;Uprising;;;groovy;128;0,4;18;x\n"
+    )
+    result = import_songs(api, table.encode("cp1252"))
+    assert (result["tracks"], result["new_tracks"], result["moods"]) == (2, 2, 1)
+    assert all(word in " ".join(result["notes"]) for word in ("groovy", "no song", "Album"))
+    track = details(api, "Jóga")
+    assert (track["mood"], track["mood_source"], track["lyrics"]) == ("relaxed", "file", "la la")
+    assert track["features"] == {"tempo": 80.5, "valence": 0.2}
+    assert tags_on(api, "Jóga") == ["sad", "icelandic", "strings"]
+    assert import_songs(api, table)["new_tracks"] == 0
+
+
+SONG = {"track_id": "T1", "artist": "A", "title": "B", "tags": [["Sad", "100"], ["pop", "5"]]}
+DUMPS = {
+    "tags.csv": "track_id,artist,title,tag,weight\nT1,A,B,Sad,100\nT1,A,B,pop,5\n",
+    "T1.json": orjson.dumps(SONG),
+    "msd.zip": zipped({"a/b/T1.json": orjson.dumps(SONG)}),
+}
+
+
+@pytest.mark.parametrize("name", DUMPS)
+def test_each_tag_dump_imports_and_later_files_may_use_its_ids(api, name):
+    import_songs(api, DUMPS[name], name)
+    import_songs(api, "track_id,lyrics\nT1,so blue\n")
+    track = details(api, "B")
+    assert track["tags"] == [{"tag": "sad", "weight": 100}, {"tag": "pop", "weight": 5}]
+    assert (track["lyrics"], track["aliases"]) == ("so blue", ["T1"])
+
+
+def test_songs_with_no_titles_stay_apart(api):
+    import_songs(api, "track_id,artist,tag\nT1,A,sad\nT2,A,fun\n")
+    assert titles(api) == ["T1", "T2"]
+
+
+@pytest.mark.parametrize("packed", [True, False])
+def test_hetrec_brings_artists_and_then_their_plays(api, packed):
+    files = {
+        "artists.dat": "id\tname\n1\tMuse\n",
+        "tags.dat": "tagID\ttagValue\n7\trock\n",
+        "user_taggedartists.dat": "userID\tartistID\ttagID\n2\t1\t7\n3\t1\t7\n3\t9\t7\n",
+    }
+    import_songs(api, {"hetrec.zip": zipped(files)} if packed else files)
+    import_songs(api, "userID\tartistID\tweight\n2\t1\t40\n2\t5\t3\n", "user_artists.dat")
+    (track,) = listed(api)
+    assert (track["artist"], track["title"], track["tags"][0]["weight"]) == ("Muse", "", 2)
+    assert list(Play.objects.values_list("listener", "count")) == [("2", 40)]
+
+
+def test_points_need_a_midpoint_unless_some_are_negative(api):
+    table = "artist,title,valence,arousal\nA,Low,1,3\nA,High,7,9\n"
+    assert "midpoint" in send_songs(api, table)["error"]
+    import_songs(api, table, midpoint=5)
+    points = [(track["mood"], track["valence"], track["arousal"]) for track in listed(api)]
+    assert points == [("happy", 0.5, 1), ("sad", -1, -0.5)]
+
+
+def test_audio_is_named_by_a_list_its_tags_or_its_file_name(api):
+    album = {"list.csv": "artist,title,audio\nA,Listed,clips/x.flac\n", "clips/X.flac": tone(200)}
+    album |= {"cd1/01.flac": tone(300), "cd2/01.flac": tone(350), "../broken.mp3": b"no sound"}
+    files = {"album.zip": zipped(album), "02 - B - By name.flac": tone(400)}
+    result = import_songs(api, files | {"y.flac": tone(500, artist="C", title="Inside")})
+    assert result["recordings"] == 5
+    assert "Left out broken.mp3" in result["notes"][0]
+    assert titles(api, has="audio")[:4] == ["Listed", "By name", "Inside", "01"]
+    track = details(api, "Inside")
+    assert (
+        track["features"]["audio_centroid"] > details(api, "Listed")["features"]["audio_centroid"]
+    )
+    part = api.get(track["audio_url"], headers={"Range": "bytes=0-3"})
+    assert (part.status_code, part.getvalue()) == (206, b"fLaC")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty|no rows"),
+        ("who,what\nA,B\n", "no column named 'artist'"),
+        (f"artist,title\nA,B\nA,{'x' * 501}\n", "at most 500"),
+        ("artist,title,tag,weight\nA,B,x,1\nA,C,x,heavy\n", "line 3"),
+        ("track_id,lyrics\nT9,la\n", "No row"),
+    ],
+)
+def test_a_bad_file_is_explained_and_adds_nothing(api, content, cause):
+    with pytest.raises(AssertionError, match=cause):
+        import_songs(api, content)
+    assert not Track.objects.exists()
+
+
+def test_an_id_that_two_files_gave_to_different_songs_is_refused(api):
+    import_songs(api, {"a.csv": "id,artist,title\n1,A,B\n", "b.csv": "id,artist,title\n1,C,D\n"})
+    assert "several songs" in send_songs(api, "id,lyrics\n1,la\n")["error"]
+
+
+def test_the_page_imports_and_reports(pages):
+    pages.post("/music/import/", {"file": attachment("artist,title\nA,B\n")})
+    run_jobs()
+    assert "Tracks: 1 (1 new)." in pages.get("/music/import/").text
+
+
+def test_the_million_song_subset_gives_the_twenty_tracks_of_the_rule(api, public_data, monkeypatch):
+    monkeypatch.setattr("recommend.moods.learning.ORDER", {Kind.TAGS: "four-quadrants"})
+    dump = public_data / "music/lastfm_msd/lastfm_msd.csv.gz"
+    import_songs(api, dump.read_bytes(), dump.name)
+    counts = api.get(f"{MUSIC}sources/4q/").json()["counts"]
+    assert counts == {"relaxed": 12, "happy": 7, "angry": 1}
+    reply = api.get(f"{MUSIC}export/tracks.csv", {"labels": "4q", "balance": True})
+    assert "no track is sad" in reply.json()["detail"]
