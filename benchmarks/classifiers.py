@@ -21,12 +21,14 @@ def main() -> None:
     parser.add_argument("--effort", default="fast")
     parser.add_argument("--validate", action="store_true", help="leave the test split unread")
     parser.add_argument("--sample", type=int, help="test on this many texts, drawn at random")
+    parser.add_argument("--labels", type=int, help="train on this many, drawn at random")
     options = parser.parse_args()
     logging.basicConfig(format="  %(message)s")
     logging.getLogger("mlcore").setLevel(logging.INFO)
 
     for name in options.sets:
         known, test = train_and_test(name)
+        known = known.sample(options.labels, random_state=0) if options.labels else known
         test = test.sample(frac=1, random_state=0)[: options.sample]
         for kind in options.model:
             with timed() as training:

@@ -158,12 +158,14 @@ def _checked(targets: Array, labels: pd.Index, task: Task) -> Array:
 
 def _phrases(text: str, answers: Sequence[Spans] | None) -> dict[str, float]:
     """Marked words that stand side by side make one phrase."""
-    if answers is None:
+    if answers is None or isinstance(answers, float):  # pandas marks a missing cell with NaN.
         return {}
     found: Counter[str] = Counter()
     for spans in answers:
         runs: list[list[int]] = []
         for start, end in sorted((span[0], span[1]) for span in spans):
+            if not 0 <= start <= end <= len(text):
+                raise InputError(f"Keyword [{start}, {end}] lies outside its text: {text[:40]!r}.")
             if runs and not text[runs[-1][1] : start].strip():
                 runs[-1][1] = max(runs[-1][1], end)
             else:

@@ -120,3 +120,11 @@ def test_recalibration_mends_a_modest_model_and_keeps_its_labels(reviews):
     after = recalibrated(model, usual.texts, usual.labels).predict(usual.texts)
     assert before["label"].equals(after["label"])
     assert before["confidence"].mean() < 0.75 < 0.95 < after["confidence"].mean()
+
+
+def test_highlights_may_be_missing_but_must_fit_their_text():
+    texts, labels = ["good soup", "good tea", "bad soup", "bad tea"], list("aabb")
+    highlights = [[[[0, 4]], []], [], None, float("nan")]
+    assert train(texts, labels, model="ngrams", highlights=highlights).labels == ["a", "b"]
+    with pytest.raises(InputError, match="outside its text: 'good soup'"):
+        train(texts, labels, model="ngrams", highlights=[[[[0, 40]]]] * 4)
