@@ -7,6 +7,7 @@ in and comes out as text.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import chain, islice
 from typing import Any, Generic, TypeVar, cast
 
 import orjson
@@ -96,8 +97,12 @@ def insert_rows(
                 for row in rows:
                     copy.write_row(row)
         else:
-            slots = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({slots})", cast(Any, rows))
+            # SQLite opens every index anew for each statement, so each gets many rows.
+            slots, remaining = f"({', '.join('?' * len(columns))})", iter(rows)
+            while batch := list(islice(remaining, 500)):
+                sql = f"INSERT INTO {target} VALUES {', '.join([slots] * len(batch))}"
+                with connection.wrap_database_errors:
+                    connection.connection.execute(sql, list(chain.from_iterable(batch)))
 
 
 def update_rows(
