@@ -1,7 +1,7 @@
 """Checking a whole file against a study, before anything is written."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
@@ -19,9 +19,11 @@ from annotate.questions.question import Content, Question
 from annotate.studies.models import Study
 from mlcore.errors import InputError
 from mlcore.tables import Upload
-from moodcrowd.database import batches, stream_rows
+from moodcrowd.database import stream_rows
 
 NOTHING, NO_CLIP = Content(""), Clip("", None, None)
+# With more, reading through the study is quicker than looking each one up.
+FEW_ITEMS = 2000
 NO_NULL = "the null character cannot be stored."
 # Stands in for a text that is yet to come, so that any span of it passes until then.
 ANY_TEXT = Content(" " * MAX_TEXT_LENGTH)
@@ -58,13 +60,18 @@ class Plan:
 
 
 def known_items(study: Study, keys: list[str]) -> dict[str, Known]:
-    if not study.items.exists():
-        return {}
-    rows = study.items.values_list("key", "pk", "role", "truth", *Content._fields)
+    rows, wanted = (
+        study.items.values_list("key", "pk", "role", "truth", *Content._fields),
+        set(keys),
+    )
+    if len(wanted) <= FEW_ITEMS:
+        rows = rows.filter(key__in=[key for key in wanted if "\0" not in key] or [""])
     return {
-        key: Known(pk, role, orjson.loads(truth or "{}"), Content(*content))
-        for batch in batches([key for key in keys if "\0" not in key])
-        for key, pk, role, truth, *content in stream_rows(rows.filter(key__in=batch))
+        row[0]: Known(
+            row[1], row[2], orjson.loads(row[3]) if row[3] else {}, Content._make(row[4:])
+        )
+        for row in stream_rows(rows)
+        if row[0] in wanted
     }
 
 
@@ -74,7 +81,6 @@ class Planner:
     ) -> None:
         self.study, self.upload, self.options, self.clips = study, upload, options, clips
         self.plan = Plan([], known=known_items(study, upload.items["item"].tolist()))
-        self.contents = {key: known.content for key, known in self.plan.known.items()}
         self.readers: dict[str, Question] = {}
         main = study.questionnaire.main
         for question in study.questionnaire:
@@ -99,9 +105,14 @@ class Planner:
                 f"question that has a consensus, to make {role} items."
             )
         may_be_bare = len(self.upload.votes) and not has_content(self.study)
+        known, new = self.plan.known, self.plan.items
         for line, item, truth in self.item_rows():
             try:
-                self.plan_item(item, truth, may_be_bare=bool(may_be_bare))
+                if item.text and not truth and item.key not in known:
+                    check_item(item)
+                    new.append(item)
+                else:
+                    self.plan_item(item, truth, may_be_bare=bool(may_be_bare))
             except InputError as error:
                 raise self.upload.refusal(line, error) from None
 
@@ -121,12 +132,15 @@ class Planner:
             frame.index.tolist(), frame["item"].tolist(), texts, extras, truths, strict=False
         )
         for line, key, text, extra, truth in rows:
-            yield line, NewItem(key, text, *self.clips.get(key, NO_CLIP), None, extra), truth
+            audio, start, end = self.clips.get(key, NO_CLIP)
+            yield line, NewItem(key, text, audio, start, end, None, extra), truth
 
     def plan_item(self, item: NewItem, truth: str, *, may_be_bare: bool) -> None:
-        known, content = self.plan.known.get(item.key), Content(*item[1:5])
+        known, content = self.plan.known.get(item.key), Content._make(item[1:5])
         if known and known.content != NOTHING:
-            if any(new and new != old for new, old in zip(content, known.content, strict=True)):
+            if content != NOTHING and any(
+                new and new != old for new, old in zip(content, known.content, strict=True)
+            ):
                 raise InputError(
                     f"the study has another item with the id {item.key[:60]!r}. Give this one an "
                     "id of its own, or leave the id column out."
@@ -138,7 +152,6 @@ class Planner:
             if not (known or may_be_bare):
                 raise InputError(f"the study has no item {item.key[:60]!r}. Import it first.")
             item = item._replace(role=Item.Role.WITHDRAWN.value)
-        self.contents[item.key] = content
         if truth and (right := self.truth(truth, content)):
             role = self.options.role_with_truth
             if role and content == NOTHING:
@@ -190,24 +203,39 @@ class Planner:
         return question.from_cell(cell, ANY_TEXT if content == NOTHING else content)
 
     def votes(self) -> Iterator[Vote]:
-        frame = self.upload.votes
+        frame, plan = self.upload.votes, self.plan
+        if frame.empty:
+            return iter(())
+        contents = {key: known.content for key, known in plan.known.items()}
+        contents |= {item.key: Content._make(item[1:5]) for item in (*plan.items, *plan.completed)}
+        for line, name in frame["annotator"].drop_duplicates().items():
+            if len(name) > MAX_NAME_LENGTH or "\0" in name:
+                raise self.upload.refusal(line, f"{name[:40]!r} cannot be an annotator's name.")
         asked = [question for name, question in self.readers.items() if name in frame]
-        seconds = frame["seconds"].tolist() if "seconds" in frame else [None] * len(frame)
-        columns = (frame[name].tolist() for name in ("item", "annotator", *(q.name for q in asked)))
-        rows = zip(frame.index.tolist(), seconds, *columns, strict=True)
-        for line, spent, key, annotator, *cells in rows:
-            if len(annotator) > MAX_NAME_LENGTH or "\0" in annotator:
-                raise self.upload.refusal(
-                    line, f"{annotator[:40]!r} cannot be an annotator's name."
-                )
-            values, content = {}, self.contents[key]
-            for question, cell in zip(asked, cells, strict=True):
-                try:
-                    if cell is not None:
-                        values[question.name] = self.value(question, cell, content)
-                except InputError as error:
-                    raise self.upload.refusal(line, f"{question.name}: {error}") from None
-            yield Vote(key, annotator, values, spent if spent == spent else None)
+        keys, timed = frame["item"].tolist(), "seconds" in frame
+        answers = zip(*(frame[question.name].tolist() for question in asked), strict=True)
+        # A choice or a number means the same on any item, so each distinct one is cleaned once.
+        repeats = all(question.kind in ("choice", "scale") for question in asked)
+        cleaned: dict[Any, dict[str, Any]] = {}
+        values = []
+        for line, key, cells in zip(frame.index.tolist(), keys, answers, strict=True):
+            if (memo := cells if repeats else line) not in cleaned or not repeats:
+                cleaned[memo] = self.answer(line, contents[key], zip(asked, cells, strict=True))
+            values.append(cleaned[memo])
+        seconds = frame["seconds"].to_numpy(object, na_value=None) if timed else repeat(None)
+        return map(Vote, keys, frame["annotator"].tolist(), values, seconds)
+
+    def answer(
+        self, line: int, content: Content, cells: Iterable[tuple[Question, Any]]
+    ) -> dict[str, Any]:
+        values = {}
+        for question, cell in cells:
+            try:
+                if cell is not None:
+                    values[question.name] = self.value(question, cell, content)
+            except InputError as error:
+                raise self.upload.refusal(line, f"{question.name}: {error}") from None
+        return values
 
 
 def has_content(study: Study) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db import connection
+
 from annotate.imports.actions import Options
 from annotate.imports.plan import Plan
 from annotate.items.actions import add_items, item_ids, set_role
@@ -12,7 +14,7 @@ from annotate.queue.recording import NewAnswer, record_answers
 from annotate.studies.actions import update_study
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
-from moodcrowd.database import batches, json_text, update_rows
+from moodcrowd.database import batches, execute, json_text, on_postgresql, update_rows
 from moodcrowd.jobs.running import PostponedError
 
 
@@ -20,6 +22,7 @@ def write_plan(study: Study, plan: Plan, options: Options) -> dict[str, Any]:
     checked_against = study.questions
     keys = list({vote.key for vote in plan.votes} - plan.known.keys())
     names = {vote.annotator for vote in plan.votes}
+    make_room()
     with changing(study):
         if study.questions != checked_against:
             raise PostponedError(0)
@@ -32,7 +35,10 @@ def write_plan(study: Study, plan: Plan, options: Options) -> dict[str, Any]:
             give_role(study, plan.promoted, role)
         items = {key: known.pk for key, known in plan.known.items()} | item_ids(study, keys)
         members = members_named(study, names)
-        answers = [NewAnswer(items[key], members[name], *rest) for key, name, *rest in plan.votes]
+        answers = [
+            NewAnswer(items[key], members[name], values, seconds)
+            for key, name, values, seconds in plan.votes
+        ]
         recorded = record_answers(study, answers, Answer.Source.IMPORT)
     with_role = sum(item.role == role for item in plan.items) + len(plan.promoted)
     return {
@@ -49,6 +55,13 @@ def write_plan(study: Study, plan: Plan, options: Options) -> dict[str, Any]:
         "annotators": len(names),
         "new_labels": plan.new_labels,
     }
+
+
+def make_room() -> None:
+    """With indexes and journals in this worker's memory, SQLite is held a quarter less long."""
+    if not (on_postgresql() or connection.in_atomic_block):
+        execute("PRAGMA cache_size = -65536")
+        execute("PRAGMA temp_store = MEMORY")
 
 
 def complete_items(study: Study, plan: Plan) -> None:
