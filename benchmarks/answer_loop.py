@@ -11,6 +11,7 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
@@ -36,16 +37,23 @@ def parts_of(site: Site) -> dict[str, list[int]]:
     return parts
 
 
+def made_up_texts(count: int) -> Iterator[str]:
+    rng = random.Random(1)
+    return (f"{n},{n} {' '.join(rng.choices(WORDS, k=30))}"[:106] for n in range(count))
+
+
+def upload(site: Site, slug: str, lines: list[str]) -> None:
+    files = {"file": ("rows.csv", "\n".join(lines).encode())}
+    job = site.finish(site.api.post(f"studies/{slug}/imports/", files=files), 900)
+    assert job["state"] == "done", job["error"]
+
+
 def fill(site: Site, slug: str, items: int, history: int) -> None:
     """The first annotator has `history` answers behind them, on items that want more."""
-    rng = random.Random(1)
-    texts = (f"{n},{n} {' '.join(rng.choices(WORDS, k=30))}"[:106] for n in range(items))
-    votes = (f"{n},annotator-0,{rng.choice(LABELS)}" for n in range(history))
-    files = [["item,text", *texts], ["item,annotator,label", *votes]]
-    for lines in filter(lambda lines: len(lines) > 1, files):
-        upload = {"file": ("rows.csv", "\n".join(lines).encode())}
-        job = site.finish(site.api.post(f"studies/{slug}/imports/", files=upload), 900)
-        assert job["state"] == "done", job["error"]
+    upload(site, slug, ["item,text", *made_up_texts(items)])
+    if history:
+        votes = (f"{n},annotator-0,{LABELS[n % len(LABELS)]}" for n in range(history))
+        upload(site, slug, ["item,annotator,label", *votes])
     wait_for(lambda: site.api.get(f"studies/{slug}/agreement/").is_success, 600)
 
 
@@ -101,13 +109,17 @@ def measure(site: Site, options: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--items", type=int, default=100_000)
     parser.add_argument("--annotators", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--history", type=int, default=0, help="the first annotator's past answers")
     parser.add_argument("--adaptive", action="store_true")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, running_site(Path(home)) as site:
         print(json.dumps(vars(options) | measure(site, options)))

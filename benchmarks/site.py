@@ -80,6 +80,16 @@ class Site:
         headers = {"Authorization": f"Token {token}"}
         return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=120)
 
+    @contextmanager
+    def signed_in(self) -> Iterator[httpx.Client]:
+        """The admin's session, got as a person would: by a password link."""
+        link = self.api.post("signup-links/", json={"user": ADMIN}).json()["link"]
+        form = dict.fromkeys(["new_password1", "new_password2"], secrets.token_hex())
+        with httpx.Client(base_url=self.url, timeout=120) as client:
+            client.get(link)
+            client.post(link, data=form | {"csrfmiddlewaretoken": client.cookies["csrftoken"]})
+            yield client
+
     def finish(self, reply: httpx.Response, seconds: float = 180) -> dict[str, Any]:
         """The job that `reply` started, once it has ended."""
         job = reply.raise_for_status().json()["job"]

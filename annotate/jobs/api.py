@@ -14,12 +14,13 @@ from moodcrowd.jobs.models import Job
 
 class JobSerializer(serializers.ModelSerializer[Job]):
     title = serializers.CharField()
+    seconds = serializers.FloatField(allow_null=True)
     error = serializers.SerializerMethodField()
 
     class Meta:
         model = Job
         fields = ["id", "kind", "title", "state", "progress", "note", "error", "result"]
-        fields += ["created_at", "started_at", "finished_at"]
+        fields += ["created_at", "started_at", "finished_at", "seconds"]
 
     def get_error(self, job: Job) -> str | None:
         return job.error or None

@@ -3,13 +3,9 @@
 import os
 import shutil
 
-import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.site import ADMIN
-
-PASSWORD = "only-for-tests-7"
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 FLAGS = ["--disable-background-networking", "--autoplay-policy=no-user-gesture-required"]
@@ -54,12 +50,7 @@ def new_page(chromium, site):
 
 @pytest.fixture(scope="session")
 def admin_cookies(site):
-    """The admin's session, got as a person would: by a password link."""
-    link = site.api.post("signup-links/", json={"user": ADMIN}).json()["link"]
-    with httpx.Client(timeout=60) as client:
-        client.get(link)
-        form = {"new_password1": PASSWORD, "new_password2": PASSWORD}
-        client.post(link, data=form | {"csrfmiddlewaretoken": client.cookies["csrftoken"]})
+    with site.signed_in() as client:
         return [{"name": "sessionid", "value": client.cookies["sessionid"], "url": site.url}]
 
 
