@@ -9,6 +9,8 @@ from mlcore.aspects.mentions import Guidance
 from mlcore.aspects.opinions import find_opinions, summarise
 
 MOST_ASPECTS, MOST_TERMS = 40, 8
+REACH = 300
+"""The most characters shown on each side of a term."""
 
 
 def opinion_by_aspect(
@@ -27,5 +29,13 @@ def summary_of(
 ) -> list[dict[str, Any]]:
     """The same, from some of the rows that `find_opinions(texts)` gave, such as one product's."""
     discussed = opinions["aspect"].value_counts(sort=False).nlargest(top).index
-    summary = summarise(opinions[opinions["aspect"].isin(discussed)], texts)
+    summary = summarise(clipped(opinions[opinions["aspect"].isin(discussed)]), texts)
     return [entry | {"terms": entry["terms"][:MOST_TERMS]} for entry in summary]
+
+
+def clipped(opinions: pd.DataFrame) -> pd.DataFrame:
+    """A text with no full stop is one sentence, however long."""
+    return opinions.assign(
+        sentence_start=opinions["sentence_start"].clip(lower=opinions["start"] - REACH),
+        sentence_end=opinions["sentence_end"].clip(upper=opinions["end"] + REACH),
+    )

@@ -63,9 +63,8 @@ def emotion_map(
     vectors: WordVectors, words: Iterable[str] | None = None, top: int = 500
 ) -> list[MapPoint]:
     """Where `words` lie in the valence-arousal plane; by default, the `top` most frequent."""
-    if vectors.emotions is None:
-        raise InputError("These vectors know no emotion yet: teach them with a set of norms.")
-    values, rated = vectors.emotions.values, vectors.emotions.rated
+    emotions = vectors.known_emotions()
+    values, rated = emotions.values, emotions.rated
     rows = range(min(top, len(vectors))) if words is None else vectors.rows(words).tolist()
     return [
         MapPoint(vectors.words[row], float(values[row, 0]), float(values[row, 1]), bool(rated[row]))

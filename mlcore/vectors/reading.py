@@ -42,13 +42,21 @@ def read_vectors(
         raise InputError(f"The limit on words must be at least 1, not {limit}.")
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            return _read(file, only, limit)
-    except InputError as error:
-        raise InputError(f"{path.name} {error}") from None
+            return parse_vectors(file, path.name, only=only, limit=limit)
     except (EOFError, zlib.error):
         raise InputError(f"{path.name} is truncated or damaged: copy it again.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+
+
+def parse_vectors(
+    file: BufferedIOBase, name: str, *, only: Iterable[str] | None = None, limit: int | None = None
+) -> WordVectors:
+    """As `read_vectors`, from an open file that errors call `name`."""
+    try:
+        return _read(file, only, limit)
+    except InputError as error:
+        raise InputError(f"{name} {error}") from None
 
 
 def _read(file: BufferedIOBase, only: Iterable[str] | None, limit: int | None) -> WordVectors:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from mlcore.errors import InputError
 from mlcore.text.tokens import as_term
 
 Matrix = NDArray[np.float32]
@@ -64,6 +65,11 @@ class WordVectors:
     @property
     def dimensions(self) -> int:
         return int(self.matrix.shape[1])
+
+    def known_emotions(self) -> Emotions:
+        if self.emotions is None:
+            raise InputError("These vectors know no emotion yet: teach them with a set of norms.")
+        return self.emotions
 
     def row(self, word: str) -> int | None:
         """Words match by `word_key`. Of several spellings the first one counts."""

@@ -14,6 +14,7 @@ from mlcore.vectors.word_vectors import WordVectors
 from mlcore.writers import WRITERS
 
 FORMATS = ("word2vec", "binary", "glove")
+NORM_COLUMNS = {"word": str, "valence": float, "arousal": float, "rated": bool}
 
 
 def write_vectors(vectors: WordVectors, path: Path | str, form: str | None = None) -> None:
@@ -26,12 +27,14 @@ def write_vectors(vectors: WordVectors, path: Path | str, form: str | None = Non
 
 def write_norms(vectors: WordVectors, path: Path | str) -> None:
     """A CSV of `word,valence,arousal,rated`, which serves wherever norms are read."""
-    assert vectors.emotions is not None
-    valence, arousal = vectors.emotions.values.astype(float).round(4).T.tolist()
-    rows = zip(vectors.words, valence, arousal, vectors.emotions.rated.tolist(), strict=True)
-    columns = {"word": str, "valence": float, "arousal": float, "rated": bool}
     with replacing(Path(path)) as file:
-        file.writelines(WRITERS["csv"].write(columns, rows))
+        file.writelines(WRITERS["csv"].write(NORM_COLUMNS, norm_rows(vectors)))
+
+
+def norm_rows(vectors: WordVectors) -> Iterator[tuple[str, float, float, bool]]:
+    emotions = vectors.known_emotions()
+    valence, arousal = emotions.values.astype(float).round(4).T.tolist()
+    return zip(vectors.words, valence, arousal, emotions.rated.tolist(), strict=True)
 
 
 @contextmanager
@@ -56,10 +59,14 @@ def replacing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
 
 
 def dump_vectors(vectors: WordVectors, file: BinaryIO | gzip.GzipFile, form: str) -> None:
+    file.writelines(vector_lines(vectors, form))
+
+
+def vector_lines(vectors: WordVectors, form: str) -> Iterator[bytes]:
     if form not in FORMATS:
         raise InputError(f"Unknown vector format {form!r}: choose from {', '.join(FORMATS)}.")
     if form != "glove":
-        file.write(b"%d %d\n" % vectors.matrix.shape)
+        yield b"%d %d\n" % vectors.matrix.shape
     for word, row in zip(vectors.words, np.ascontiguousarray(vectors.matrix, "<f4"), strict=True):
         if form == "binary":
             numbers = row.tobytes()
@@ -67,4 +74,4 @@ def dump_vectors(vectors: WordVectors, file: BinaryIO | gzip.GzipFile, form: str
             # orjson prints the shortest digits that read back exactly, and far faster than repr.
             numbers = orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].replace(b",", b" ")
         # Other tools end a word at its first space.
-        file.write(b"%b %b\n" % (b"_".join(word.encode().split()), numbers))
+        yield b"%b %b\n" % (b"_".join(word.encode().split()), numbers)

@@ -10,6 +10,7 @@ from mlcore.vectors.evaluation.analogies import solve_analogies
 from mlcore.vectors.evaluation.emotional import emotional_similarity
 from mlcore.vectors.evaluation.similarity import word_similarity
 from mlcore.vectors.ratings import Rating, match_ratings
+from mlcore.vectors.training import Progress, log_progress
 from mlcore.vectors.word_vectors import WordVectors
 
 
@@ -33,7 +34,11 @@ class Tasks:
 
 
 def evaluate_sets(
-    sets: Mapping[str, WordVectors], tasks: Tasks, *, seed: int = 0
+    sets: Mapping[str, WordVectors],
+    tasks: Tasks,
+    *,
+    seed: int = 0,
+    progress: Progress = log_progress,
 ) -> dict[str, list[dict[str, Any]]]:
     """A table for each kind of evaluation, as plain data."""
     report = defaultdict(list)
@@ -54,7 +59,7 @@ def evaluate_sets(
         # scikit-learn takes a second to import, which the other evaluations do not pay.
         from mlcore.vectors.evaluation.classification import compare_sets
 
-        comparison = compare_sets(sets, tasks.texts, tasks.labels, seed=seed)
+        comparison = compare_sets(sets, tasks.texts, tasks.labels, seed=seed, progress=progress)
         scores = comparison.scores.items()
         report["classification"] = [{"vectors": name, **asdict(score)} for name, score in scores]
         if comparison.differences:

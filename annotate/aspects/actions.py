@@ -1,0 +1,87 @@
+"""What people ask of a study's aspects and of its tagger."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from annotate.consensus.freshness import CONSENSUS, request_refresh
+from annotate.questions.kinds.spans import Spans
+from annotate.studies.access import REVIEW, studies_of
+from annotate.studies.models import Study
+from annotate.studies.revisions import current_revision
+from annotate.versions.actions import request_training
+from annotate.versions.models import Lineage
+from mlcore.errors import InputError
+from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.jobs.models import Job
+
+EXTRACT = JobKind("aspects", "Extract aspects", "annotate.aspects.extracting.extract", "slow")
+SUM_UP = JobKind(
+    "aspects-sum", "Sum up aspects", "annotate.aspects.extracting.sum_up_again", routine=True
+)
+TRAIN = JobKind(
+    "tagger", "Train the tagger", "annotate.aspects.training.train", "slow", routine=True
+)
+MOST_SEEDS, LONGEST_SEED = 2000, 100
+
+
+def request_extraction(
+    study: Study,
+    user: User,
+    *,
+    method: str,
+    seeds: dict[str, list[str]],
+    tagger: str = "",
+) -> Job:
+    """`seeds` has the words of each aspect. `tagger` is the short name of the tagger's study."""
+    if not study.items.exclude(text="").exists():
+        raise InputError("This study has no texts. Import some first.")
+    words = [*seeds, *(word for listed in seeds.values() for word in listed)]
+    if len(words) > MOST_SEEDS or any(len(word) > LONGEST_SEED for word in words):
+        limit = f"Give at most {MOST_SEEDS:,} seed words of {LONGEST_SEED} characters."
+        raise InputError(limit, field="seeds")
+    arguments: dict[str, Any] = {"method": method, "seeds": seeds}
+    if method == "tagger":
+        lineage = trained_taggers(user).filter(study__slug=tagger or study.slug).last()
+        if lineage is None:
+            raise InputError(
+                "No tagger is trained there. One learns from the spans that a crowd marks, "
+                "in a study with the aspect sentiment questions.",
+                field="tagger",
+            )
+        arguments["version"] = lineage.serving_id
+    return request_job(EXTRACT, arguments, study_id=study.pk, user=user)
+
+
+def trained_taggers(user: User) -> QuerySet[Lineage]:
+    """A tagger can be used in any study by those who may see the one that taught it."""
+    taggers = Lineage.objects.filter(name__startswith=f"{TRAIN.name}:", serving__isnull=False)
+    return taggers.filter(study__in=studies_of(user, REVIEW)).select_related("study").order_by("pk")
+
+
+def spans_question(study: Study) -> Spans | None:
+    return next(iter(study.questionnaire.of_kind(Spans)), None)
+
+
+def tagger_of(study: Study) -> Lineage:
+    if spans_question(study) is None:
+        raise InputError("A tagger learns from a question of labelled spans, and here is none.")
+    lineage, _ = Lineage.objects.select_related("serving", "study").get_or_create(
+        study=study, name=f"{TRAIN.name}:{study.pk}", defaults={"settings": {"automatic": True}}
+    )
+    return lineage
+
+
+def configure_tagger(study: Study, **settings: Any) -> Lineage:
+    lineage = tagger_of(study)
+    lineage.settings |= settings
+    lineage.save(update_fields=["settings"])
+    return lineage
+
+
+def train_tagger_now(study: Study, user: User, **settings: Any) -> Job:
+    lineage = configure_tagger(study, **settings)
+    request_refresh(study.pk, CONSENSUS, patience=0)
+    return request_training(TRAIN, lineage, user=user, revision=current_revision(study))

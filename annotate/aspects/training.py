@@ -1,0 +1,108 @@
+"""The job that trains the next version of a study's tagger on the crowd's spans."""
+
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from annotate.aspects.actions import spans_question
+from annotate.consensus.freshness import CONSENSUS, stored_revision
+from annotate.learning.lessons import Lessons
+from annotate.versions.actions import add_version, training
+from annotate.versions.models import Lineage, ModelVersion
+from annotate.versions.serving import loaded
+from mlcore.aspects.evaluation import score_mentions
+from mlcore.aspects.mentions import Annotated, Mention
+from mlcore.aspects.tagging.passages import passages
+from mlcore.aspects.tagging.tagger import Tagger
+from mlcore.aspects.tagging.training import MOST_WORDS, train_tagger
+from mlcore.errors import InputError
+from moodcrowd.database import json_text
+from moodcrowd.jobs.models import Job
+from moodcrowd.jobs.running import PostponedError
+
+# Any other label, such as "food", teaches where terms are, and leaves polarity to the lexicon.
+POLARITY_OF = {
+    **dict.fromkeys(["positive", "pos"], "positive"),
+    **dict.fromkeys(["negative", "neg"], "negative"),
+    **dict.fromkeys(["neutral", "neu", "conflict", "mixed"], "neutral"),
+}
+
+
+class SpanLessons(Lessons):
+    @cached_property
+    def snapshot(self) -> bytes:
+        rows = zip(self.items["key"], self.is_held_out, self.items["value"], strict=True)
+        lines = (
+            json_text({"item": key, "split": "test" if held else "train", "target": spans})
+            for key, held, spans in rows
+        )
+        return "\n".join(lines).encode()
+
+    def annotated(self, *, held_out: bool) -> list[Annotated]:
+        """As many texts as the tagger can take, those that the crowd is surest of first."""
+        items = self.items[self.is_held_out == held_out]
+        items = items.sort_values("confidence", ascending=False, kind="stable")
+        sizes = (sum(len(part.words) for part in passages(text)) for text in items["text"])
+        found = []
+        for text, spans, words in zip(
+            items["text"], items["value"], accumulate(sizes), strict=True
+        ):
+            if words > MOST_WORDS:
+                break
+            marks = [Mention(a, b, POLARITY_OF.get(name.casefold(), "")) for a, b, name in spans]
+            found.append(Annotated(text, marks))
+        return found
+
+
+def train(job: Job) -> dict[str, Any]:
+    lineage = Lineage.objects.get(pk=job.arguments["lineage"])
+    assert lineage.study is not None
+    if stored_revision(lineage.study, CONSENSUS.name) < job.arguments.get("revision", -1):
+        raise PostponedError(1)
+    if (question := spans_question(lineage.study)) is None:
+        raise InputError("The study no longer has a question of labelled spans.")
+    lessons, version = SpanLessons.of(lineage.study, question), None
+    assert isinstance(lessons, SpanLessons)
+    with training(lineage, len(lessons.items)):
+        latest = lineage.versions.order_by("number").last()
+        is_repeat = latest and latest.snapshot == lessons.digest and not job.user_id
+        version = latest if is_repeat else new_version(job, lineage, lessons)
+    if version is None:
+        return {"version": None, "notice": lineage.notice}
+    serving = lineage.serving_id == version.pk
+    return {"version": version.number, "score": version.score, "serving": serving}
+
+
+def new_version(job: Job, lineage: Lineage, lessons: SpanLessons) -> ModelVersion:
+    taught = lessons.annotated(held_out=False) if len(lessons.items) else []
+    if not any(mentions for _, mentions in taught):
+        raise InputError("The crowd has not yet agreed on any span to learn from.")
+    note = f"Learning from {len(taught):,} items"
+    tagger = train_tagger(taught, progress=lambda done: job.report(0.8 * done, note))
+    job.report(0.8, "Scoring it on the held-out items")
+    held = lessons.annotated(held_out=True)
+    report = examine(tagger, held)
+    rival = examine(loaded(lineage.serving, Tagger.load), held) if lineage.serving else {}
+
+    def save(folder: Path) -> None:
+        tagger.save(folder)
+        (folder / "snapshot.jsonl").write_bytes(lessons.snapshot)
+
+    return add_version(
+        lineage,
+        save,
+        method="encoder" if tagger.checkpoint else "spelling",
+        snapshot=lessons.digest,
+        examples=len(taught),
+        metric="Span F1",
+        score=report.pop("f1", None),
+        rival_score=rival.get("f1"),
+        report=report | {"items": len(held)},
+    )
+
+
+def examine(tagger: Tagger, held: list[Annotated]) -> dict[str, float | None]:
+    if not any(mentions for _, mentions in held):
+        return {}
+    return score_mentions(tagger.tag([text for text, _ in held]), held)

@@ -1,0 +1,1 @@
+"""Studies in which a crowd checks what a model proposed for another study."""

@@ -1,0 +1,49 @@
+"""What the jobs read: uploaded tables, stored sets, and a consensus that is current."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from annotate.consensus.freshness import CONSENSUS, stored_revision
+from annotate.imports.staging import NamedFile, discard, files_of, staged_upload
+from annotate.studies.models import Study
+from annotate.vectors.models import VectorSet
+from mlcore.errors import InputError
+from mlcore.tables import ColumnError, Shape
+from mlcore.tables.shaping import apply_roles, find_roles
+from mlcore.tables.table import load_table
+from moodcrowd.jobs.models import Job
+from moodcrowd.jobs.running import PostponedError
+
+
+@contextmanager
+def uploaded(job: Job) -> Iterator[list[NamedFile]]:
+    """The job's files, if it has any. They are deleted once it has done its work."""
+    if "upload" not in job.arguments:
+        yield []
+        return
+    staged = staged_upload(job.arguments["upload"])
+    yield files_of(staged)
+    discard(staged)
+
+
+def rows_of(file: NamedFile, shape: Shape, *roles: str) -> list[Any]:
+    """A tuple a row: of `roles`, or else of all that the shape has."""
+    try:
+        table = load_table(file.path, shape, {}, name=file.name)
+        frame = apply_roles(table, shape.roles, find_roles(table, shape, {}))
+    except ColumnError as error:
+        raise InputError(f"{error.cause}. Give it the header {error.role!r}.") from None
+    names = roles or [role.name for role in shape.roles]
+    return list(zip(*(frame[name].tolist() for name in names), strict=True))
+
+
+def set_numbered(pk: int) -> VectorSet:
+    if (found := VectorSet.objects.filter(pk=pk).select_related("study").first()) is None:
+        raise InputError("These vectors have been deleted.")
+    return found
+
+
+def await_consensus(job: Job, study: Study) -> None:
+    if stored_revision(study, CONSENSUS.name) < job.arguments.get("revision", -1):
+        raise PostponedError(1)
