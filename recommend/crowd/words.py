@@ -10,7 +10,7 @@ from mlcore.text.tokens import terms
 from moodcrowd.database import batches
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Lyrics
-from recommend.moods.models import MAX_WORD_LENGTH, Norm
+from recommend.moods.models import MAX_WORD_LENGTH, PREDICTED, Norm
 
 USUAL_WORDS = 500
 
@@ -20,7 +20,8 @@ def add_words(job: Job) -> dict[str, int]:
     for ids in batches(job.arguments["tracks"]):
         for text in Lyrics.objects.filter(track__in=ids).values_list("text", flat=True):
             songs.update(sorted(set(terms(text))))
-    known = function_words() | {w.casefold() for w in Norm.objects.values_list("word", flat=True)}
+    rated = Norm.objects.exclude(study_id=PREDICTED).values_list("word", flat=True)
+    known = function_words() | {word.casefold() for word in rated}
     words = [
         NewItem(word, word, extra={"songs": count})
         for word, count in songs.most_common()

@@ -29,5 +29,5 @@ def delete_norms() -> None:
 def norm_counts() -> dict[str, int]:
     imported = Q(study_id=None)
     return Norm.objects.aggregate(
-        imported=Count("pk", filter=imported), collected=Count("pk", filter=~imported)
+        imported=Count("pk", filter=imported), collected=Count("pk", filter=Q(study_id__gt=0))
     )

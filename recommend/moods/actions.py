@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db.models.functions import Lower
 
 from mlcore.errors import InputError
 from mlcore.moods.folksonomy import Folksonomy
@@ -13,7 +14,7 @@ from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.models import Job
 from recommend.catalog.revisions import changing_catalog, mark_changed
 from recommend.moods.freshness import LEARN
-from recommend.moods.models import MAX_WORD_LENGTH, MoodSettings, Norm
+from recommend.moods.models import MAX_WORD_LENGTH, PREDICTED, MoodSettings, Norm
 
 MOST_WORDS = 2000
 
@@ -53,6 +54,8 @@ def set_norms(ratings: Iterable[tuple[str, float, float]], study_id: int | None 
             stored.delete()
             columns = ["word", "valence", "arousal", "study_id"]
             insert_rows(Norm, columns, ((*row, study_id) for row in rows))
+            rated = Norm.objects.exclude(study_id=PREDICTED).values(term=Lower("word"))
+            Norm.objects.filter(study_id=PREDICTED, word__in=rated).delete()
 
 
 def relabel(user: User) -> Job:

@@ -6,6 +6,8 @@ from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, Folksonomy
 from recommend.catalog.models import Track
 
 MAX_WORD_LENGTH = 100
+PREDICTED = 0
+"""The `study_id` of norms that word vectors predicted. A rating replaces one."""
 
 
 class Source(models.Model):
