@@ -58,7 +58,7 @@ def rating_reader(study: Study) -> Callable[[], list[Rating]] | None:
     """What reads each item's valence and arousal, if the study asks for them in any way."""
     questions = study.questionnaire
     for point in questions.of_kind(Point):
-        return lambda: [(text, *at) for text, at in verdicts(study, point.name).values()]
+        return lambda: [(text, v, a) for text, (v, a) in verdicts(study, point.name).values()]
     scales = {scale.name.casefold(): scale.name for scale in questions.of_kind(Scale)}
     if scales.keys() >= {"valence", "arousal"}:
         return partial(two_scales, study, scales["valence"], scales["arousal"])

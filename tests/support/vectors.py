@@ -1,8 +1,8 @@
 """A small set of vectors with known topics and valences, and the calls that work on it."""
 
 import numpy as np
-from django.core.files.uploadedfile import SimpleUploadedFile
 
+from tests.support.exchange import attachment
 from tests.support.studies import run_jobs
 
 # Thirty words for each topic and side. A topic counts for far more than a side does.
@@ -15,7 +15,7 @@ WORDS = [
 
 
 def upload(name, content):
-    return SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
+    return attachment(content, name)
 
 
 def vector_text():

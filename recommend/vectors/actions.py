@@ -1,0 +1,78 @@
+"""What curators do with the vectors of their studies."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from annotate.studies.access import REVIEW, studies_of
+from annotate.vectors.models import VectorSet
+from annotate.vectors.norm_sources import NormSource, Rating
+from mlcore.errors import InputError
+from moodcrowd.database import stream_rows
+from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.models import Job
+from recommend.catalog.access import is_curator
+from recommend.catalog.models import Tag
+from recommend.catalog.revisions import changing_catalog
+from recommend.moods.actions import set_norms, update_settings
+from recommend.moods.models import PREDICTED, MoodSettings, Norm
+from recommend.vectors.jobs import EXTEND
+
+CANDIDATE_TAGS = 3000
+
+
+def sets_of(user: User) -> QuerySet[VectorSet]:
+    visible = VectorSet.objects.filter(study__in=studies_of(user, REVIEW))
+    return visible.select_related("study").defer("held_out", "evaluation").order_by("-pk")
+
+
+def rated_norms() -> QuerySet[Norm]:
+    return Norm.objects.exclude(study_id=PREDICTED)
+
+
+def catalog_ratings() -> list[Rating]:
+    return list(stream_rows(rated_norms().order_by("pk").values_list("word", "valence", "arousal")))
+
+
+def catalog_norms(user: User) -> Iterator[NormSource]:
+    """For curators alone: taught vectors carry the norms, and most norms may not be passed on."""
+    if is_curator(user) and rated_norms().exists():
+        yield NormSource("catalog", "the music catalog's norms", catalog_ratings)
+
+
+def folksonomy_scores(chosen: VectorSet, *, any_word: bool) -> dict[str, Any]:
+    """Suggestions come from the catalog's commonest tags, unless `any_word` will do."""
+    from mlcore.vectors.clusters import score_clusters
+
+    used = Tag.objects.filter(tracks__gt=0).order_by("-tracks", "name")
+    tracks = dict(used.values_list("name", "tracks")[:CANDIDATE_TAGS])
+    words = MoodSettings.load().folksonomy.words
+    scores = asdict(score_clusters(chosen.open(), words, among=None if any_word else tracks))
+    for cluster in scores["clusters"].values():
+        spelt = [(term.replace("_", " "), *rest) for term, *rest in cluster["suggestions"]]
+        cluster["suggestions"] = [
+            {"tag": tag, "score": score, "like": like, "tracks": tracks.get(tag, 0)}
+            for tag, score, like in spelt
+        ]
+    return scores
+
+
+def add_to_folksonomy(mood: str, tag: str) -> None:
+    with changing_catalog():
+        words = MoodSettings.load().folksonomy.words
+        update_settings(words=words | {mood: [*words.get(mood, []), tag]})
+
+
+def request_predicted_norms(chosen: VectorSet, user: User) -> Job:
+    if not chosen.rated:
+        raise InputError("These vectors know no emotion yet: teach them in their study.")
+    if not rated_norms().exists():
+        raise InputError("The catalog has no norms to extend. Import some on the Lyrics page.")
+    return request_job(EXTEND, {"set": chosen.pk}, user=user)
+
+
+def delete_predicted_norms() -> None:
+    set_norms([], PREDICTED)
