@@ -9,11 +9,15 @@ from moodcrowd.jobs.models import Job
 from recommend.lyrics.actions import norm_counts
 from recommend.moods.actions import set_norms, update_settings
 from recommend.moods.models import PREDICTED, MoodSettings, Norm
-from tests.support.music import MUSIC, account, curating, import_songs
+from tests.support.music import MUSIC, account, curating
 from tests.support.studies import run_jobs
-from tests.support.vectors import WORDS, import_vectors, rating
+from tests.support.vectors import WORDS, import_vectors, rating, send, upload
 
 FOOD, FILM = ([word for word in WORDS if word.startswith(topic)] for topic in ("food", "film"))
+
+
+def import_songs(api, table):
+    assert send(api, f"{MUSIC}imports/", file=upload("songs.csv", table))["state"] == "done"
 
 
 @pytest.fixture
