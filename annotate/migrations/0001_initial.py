@@ -90,6 +90,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Confirmation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('subject', models.CharField(help_text='What the proposals are for.', max_length=120)),
+                ('origin', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='confirmations', to='annotate.study')),
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='confirms', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Extraction',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('method', models.CharField(max_length=30)),
+                ('seeds', models.JSONField(default=dict, help_text='The words of each aspect.')),
+                ('texts', models.IntegerField()),
+                ('summary', models.JSONField(help_text='Null until all its opinions are stored.', null=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='extractions', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Invite',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -235,6 +256,20 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotate.modelversion'),
         ),
         migrations.CreateModel(
+            name='Opinion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('start', models.IntegerField()),
+                ('end', models.IntegerField()),
+                ('sentence_start', models.IntegerField()),
+                ('sentence_end', models.IntegerField()),
+                ('aspect', models.CharField(max_length=200)),
+                ('polarity', models.CharField(max_length=8)),
+                ('extraction', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='opinions', to='annotate.extraction')),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotate.item')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Result',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -338,6 +373,24 @@ class Migration(migrations.Migration):
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotate.study')),
             ],
         ),
+        migrations.CreateModel(
+            name='VectorSet',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=120)),
+                ('source', models.TextField(help_text='How it was made, in words.')),
+                ('words', models.IntegerField()),
+                ('dimensions', models.IntegerField()),
+                ('rated', models.IntegerField(default=0, help_text='The words whose norms taught it emotion.')),
+                ('held_out', models.JSONField(help_text='As `vectors emotion --check` reports.', null=True)),
+                ('evaluation', models.JSONField(help_text='As `vectors evaluate` reports.', null=True)),
+                ('folder', models.CharField(max_length=200)),
+                ('job_id', models.BigIntegerField(help_text='The job that made it, which may be run twice.')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('before', models.ForeignKey(help_text='The set that was taught.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotate.vectorset')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='vector_sets', to='annotate.study')),
+            ],
+        ),
         migrations.AddIndex(
             model_name='item',
             index=models.Index(fields=['study', 'id'], name='item_in_file_order'),
@@ -426,6 +479,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='modelversion',
             constraint=models.UniqueConstraint(fields=('lineage', 'number'), name='one_version'),
+        ),
+        migrations.AddIndex(
+            model_name='opinion',
+            index=models.Index(fields=['extraction', 'aspect', 'id'], name='opinion_by_aspect'),
         ),
         migrations.AddConstraint(
             model_name='result',
