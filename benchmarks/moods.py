@@ -160,7 +160,7 @@ def audio() -> None:
     show("unseen synthesised clips", agreement(model.predict(columns[20:])["mood"], MOODS * 10))
 
 
-def write_million(path: Path) -> None:
+def write_tags(path: Path, tracks: int) -> None:
     """Twenty tags a track: real ones at their real rates, and a tenth from 500,000 rare ones.
 
     Every twentieth track also has six tags of one mood, so that the rule has tracks to pass.
@@ -170,7 +170,7 @@ def write_million(path: Path) -> None:
     mood_tags = [np.flatnonzero(marks) for marks in real.tag_moods().T]
     random = np.random.default_rng(0)
     with path.open("wb") as file:
-        for start in range(0, 1_000_000, 20_000):
+        for start in range(0, tracks, 20_000):
             numbers = range(start, start + 20_000)
             rows = np.arange(len(numbers)).repeat(20)
             codes = random.choice(real.codes, len(rows))
@@ -190,7 +190,7 @@ def write_million(path: Path) -> None:
 
 def scale() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        write_million(path := Path(folder, "million.csv"))
+        write_tags(path := Path(folder, "million.csv"), 1_000_000)
         print(f"{path.stat().st_size / 1e9:.2f} GB of CSV", flush=True)
         for flags in ([], ["--estimate"]):
             command = [sys.executable, str(Path(__file__).parents[1] / "manage.py"), "moods"]

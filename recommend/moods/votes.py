@@ -20,6 +20,8 @@ BASIS = {
     Kind.FEATURES.value: Track.Basis.ESTIMATE.value,
     Kind.ESTIMATE.value: Track.Basis.ESTIMATE.value,
 }
+MODELS = "models"
+FEWEST_CHECKED = 30
 NUMBERS = ["confidence", "valence", "arousal", "votes"]
 RESULT = ["mood", "basis", "confidence", "valence", "arousal"]
 
@@ -65,19 +67,25 @@ def one_mood(votes: pd.DataFrame) -> pd.DataFrame:
     ballots = independent(votes[votes["kind"] != Kind.CROWD])
     moods = crowd[RESULT]
     if len(ballots):
-        table = ballots[["item", "annotator"]].assign(label=ballots["mood"])
-        chances = fit(table, labels=MOODS, known=crowd["mood"]).probabilities
-        cells = (
-            chances.index.get_indexer(table["item"]),
-            chances.columns.get_indexer(table["label"]),
-        )
-        ballots = ballots.assign(chance=chances.to_numpy()[cells].round(6))
-        # A model that votes alone knows better than the count how sure it is.
-        alone = ~ballots["item"].duplicated(keep=False) & (ballots["annotator"] == "models")
-        ballots["confidence"] = ballots["confidence"].where(alone, ballots["chance"])
-        others = first_by(ballots, "chance").drop(crowd.index, errors="ignore")
+        others = elected(ballots, crowd["mood"]).drop(crowd.index, errors="ignore")
         moods = pd.concat([moods, others[RESULT]])
     return placed(moods, votes)
+
+
+def elected(ballots: pd.DataFrame, known: pd.Series) -> pd.DataFrame:
+    """Each track's winning vote. The models can side with a source, and never overrule one."""
+    table = ballots[["item", "annotator"]].assign(label=ballots["mood"])
+    chances = fit(table, labels=MOODS, known=known).probabilities
+    cells = chances.index.get_indexer(table["item"]), chances.columns.get_indexer(table["label"])
+    chance = chances.to_numpy()[cells].round(6)
+    # So few voters cannot show by agreement alone which of them is right.
+    checked = known.index.isin(ballots["item"]).sum() >= FEWEST_CHECKED
+    support = chance if checked else ballots.groupby(["item", "mood"])["item"].transform("size")
+    by_models = ballots["annotator"] == MODELS
+    # A model that votes alone knows better than the count how sure it is.
+    confidence = ballots["confidence"].where(by_models, chance)
+    ballots = ballots.assign(support=support, confidence=confidence)
+    return first_by(ballots[~(by_models & ballots["item"].duplicated(keep=False))], "support")
 
 
 def independent(votes: pd.DataFrame) -> pd.DataFrame:
@@ -85,7 +93,7 @@ def independent(votes: pd.DataFrame) -> pd.DataFrame:
     reads the tags that the rule counts, so it is silent where the rule speaks."""
     ruled = votes["item"].isin(votes.loc[votes["kind"] == Kind.TAGS, "item"])
     votes = votes[~(ruled & (votes["kind"] == Kind.ESTIMATE))]
-    annotators = votes["source"].where(votes["basis"] != Track.Basis.ESTIMATE, "models")
+    annotators = votes["source"].where(votes["basis"] != Track.Basis.ESTIMATE, MODELS)
     return votes.assign(annotator=annotators).drop_duplicates(["item", "annotator"])
 
 
