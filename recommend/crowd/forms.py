@@ -7,7 +7,7 @@ LIMIT_HELP = "Only the first so many tracks. For word norms: the number of words
 NAMES_HELP = "Names sway listeners, and give a game away. A track with no audio always shows them."
 SEND_BACK_HELP = (
     "After each consensus, every account can see each track's mood, point, agreed tags and "
-    "number of answers. Annotators and single answers stay in the study."
+    "number of answers. Who answered what stays in the study."
 )
 
 

@@ -42,6 +42,11 @@ class ExportForm(forms.Form):
         required=False,
         help_text="Keeps the moods from the crowd, files, the tag rule and lyrics.",
     )
+    no_wait = forms.BooleanField(
+        label="Take the moods as they stand",
+        required=False,
+        help_text="Otherwise the export waits until they reflect every change to the catalog.",
+    )
     seed = forms.IntegerField(required=False, help_text="The same seed gives the same sample.")
 
 
@@ -50,7 +55,8 @@ def export(
 ) -> StreamingHttpResponse:
     if table not in COLUMNS:
         raise Http404
-    await_moods()
+    if not options["no_wait"]:
+        await_moods()
     rows = labelled_rows(tracks, options)
     cells = track_rows(rows) if table == "tracks" else tag_rows(rows)
     return table_download(table, extension, COLUMNS[table], cells)

@@ -30,7 +30,7 @@ def lyrics(request: HttpRequest) -> HttpResponse:
     if saved(form):
         return redirect("lyrics")
     user, figures = account_of(request), report(Source.Kind.LYRICS)
-    sources = sources_for(user)
+    sources, sweeps = sources_for(user), figures.get("sweeps", {}).items()
     context = {
         "form": form,
         "norms_form": NormsForm(),
@@ -41,7 +41,7 @@ def lyrics(request: HttpRequest) -> HttpResponse:
         "pmi": report(Source.Kind.PMI),
         "sweeps": [
             drawn(sweep) | {"source": sources[key]}
-            for key, sweep in figures.get("sweeps", {}).items()
+            for key, sweep in sorted(sweeps, key=lambda pair: -pair[1]["tracks"])
             if key in sources
         ],
         "job": jobs_of(user).filter(kind=IMPORT.name).first(),

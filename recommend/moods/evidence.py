@@ -20,6 +20,8 @@ from recommend.catalog.queries import all_features
 from recommend.moods.labels import NewLabel
 from recommend.moods.models import MoodSettings
 
+REACH = 0.75  # To be sure of a mood is not to find it extreme.
+
 
 @dataclass
 class Outcome:
@@ -79,7 +81,7 @@ class Evidence:
 
     def guesses(self, shares: NDArray[np.float64]) -> Iterator[NewLabel]:
         """A model's labels, from each track's share of each mood: zeros where it knows nothing."""
-        points = (shares @ np.array(list(QUADRANTS.values()))).round(2).tolist()
+        points = (REACH * shares @ np.array(list(QUADRANTS.values()))).round(2).tolist()
         rows = zip(self.ids.tolist(), shares.tolist(), points, strict=True)
         for track_id, row, (valence, arousal) in rows:
             if (top := max(row)) > 0:

@@ -67,5 +67,8 @@ def await_moods() -> None:
         request_moods()
     while catalog_state().labelled < wanted:
         if time.monotonic() > deadline:
-            raise TryLater("The moods are still being worked out. Ask again shortly.")
+            raise TryLater(
+                "The moods are still being worked out. Ask again shortly, "
+                "or take them as they stand (`no_wait`)."
+            )
         time.sleep(0.1)

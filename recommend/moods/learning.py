@@ -8,7 +8,7 @@ from mlcore.registry import Registry
 from moodcrowd.jobs.models import Job
 from recommend.catalog.revisions import catalog_state
 from recommend.moods.evidence import Evidence, Outcome
-from recommend.moods.freshness import COMBINE, LEARN, request_moods, store_report
+from recommend.moods.freshness import COMBINE, LEARN, report, request_moods, store_report
 from recommend.moods.labels import recount, store_labels
 from recommend.moods.models import Source
 
@@ -29,6 +29,13 @@ ORDER = {
 
 def learn_moods(job: Job) -> None:
     revision, started = catalog_state().revision, time.monotonic()
+    if report(LEARN.name).get("revision", -1) < revision:
+        run_labellers(job)
+        store_report(LEARN.name, {"revision": revision, "seconds": time.monotonic() - started})
+    request_moods(COMBINE)
+
+
+def run_labellers(job: Job) -> None:
     evidence = Evidence()
     for source in Source.objects.filter(kind__in=[Kind.CROWD, Kind.FILE]):
         recount(source)
@@ -42,5 +49,3 @@ def learn_moods(job: Job) -> None:
         source, _ = Source.objects.get_or_create(key=kind.value, kind=kind)
         store_labels(source, outcome.labels)
         store_report(kind.value, outcome.figures)
-    store_report(LEARN.name, {"revision": revision, "seconds": time.monotonic() - started})
-    request_moods(COMBINE)

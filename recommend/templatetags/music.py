@@ -24,5 +24,10 @@ def music_tabs(request: HttpRequest) -> dict[str, Any]:
 
 
 @register.inclusion_tag("moods/freshness.html", takes_context=True)
-def mood_freshness(context: Any) -> dict[str, Any]:
-    return freshness() | {"user": context["user"], "csrf_token": context["csrf_token"]}
+def mood_freshness(context: Any, follow: bool = True) -> dict[str, Any]:
+    """Says when the moods are out of date. With `follow`, the page reloads until they are not."""
+    return freshness() | {
+        "follow": follow,
+        "user": context["user"],
+        "csrf_token": context["csrf_token"],
+    }

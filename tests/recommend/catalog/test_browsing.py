@@ -1,4 +1,5 @@
 import re
+from functools import partial
 
 import pytest
 from django.contrib.auth.models import User
@@ -8,6 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
+from mlcore.audio.synthesiser import clip
 from recommend.catalog.actions import NewTrack, add_tracks
 from recommend.catalog.audio import set_audio
 from recommend.catalog.example import add_example_catalog
@@ -145,7 +147,11 @@ def test_only_an_admin_names_curators(api, owner):
     assert api.post(f"{MUSIC}tracks/", song).status_code == 403
 
 
-def test_the_example_is_synthesised_once_and_only_curators_add_it_to_real_songs(api, owner, songs):
+def test_the_example_is_synthesised_once_and_only_curators_add_it_to_real_songs(
+    api, owner, songs, monkeypatch
+):
+    monkeypatch.setattr("mlcore.moods.forest.TREES", 20)
+    monkeypatch.setattr("recommend.catalog.synthesis.clip", partial(clip, seconds=4))
     add_example_catalog(owner, None)
     settle()
     assert Track.objects.count() == len(songs)
@@ -153,5 +159,5 @@ def test_the_example_is_synthesised_once_and_only_curators_add_it_to_real_songs(
         add_example_catalog(curating(User.objects.get(pk=owner.pk)), None)
         settle()
     clips = listed(api, has="audio")
-    assert [clip["mood"] for clip in clips] == ["happy", "angry", "sad", "relaxed"] * 3
-    assert all(clip["synthesised"] and not clip["lastfm_url"] for clip in clips)
+    assert [made["mood"] for made in clips] == ["happy", "angry", "sad", "relaxed"] * 3
+    assert all(made["synthesised"] and not made["lastfm_url"] for made in clips)

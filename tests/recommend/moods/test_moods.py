@@ -44,7 +44,8 @@ def source(api, key):
     return api.get(f"{MUSIC}sources/{key}/").json()
 
 
-def test_models_cover_what_the_rule_drops_and_abstain_when_unsure(api, pages):
+def test_models_cover_what_the_rule_drops_and_abstain_when_unsure(api, pages, monkeypatch):
+    monkeypatch.setattr("mlcore.moods.forest.TREES", 20)
     add_tagged_songs()
     add_tracks(
         [
