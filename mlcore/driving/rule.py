@@ -11,6 +11,15 @@ TENSE_FEELINGS = ("stressed", "angry")
 FEELINGS = (*TENSE_FEELINGS, "sad", "relaxed", "happy")
 
 
+def time_of_day(hour: float | None) -> str | None:
+    """The context that recommenders learn and are asked in."""
+    if hour is None:
+        return None
+    if not NIGHT_UNTIL <= hour < NIGHT_FROM:
+        return "night"
+    return "morning" if hour < 12 else "afternoon" if hour < 17 else "evening"
+
+
 class Advice(NamedTuple):
     """If `strict`, play only songs of `mood`. Otherwise the driver's taste leans towards it."""
 
@@ -41,6 +50,6 @@ def advise(
         return Advice("relaxed", True, "your heart rate is above its usual level")
     if style == "aggressive":
         return Advice("relaxed", True, "you are speeding up and braking sharply")
-    if hour is not None and not NIGHT_UNTIL <= hour < NIGHT_FROM:
+    if time_of_day(hour) == "night":
         return Advice("happy", True, "it is night, and lively music helps you stay alert")
     return Advice("relaxed", False, "your own taste, leaning relaxed")

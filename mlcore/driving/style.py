@@ -46,14 +46,41 @@ class Driving(NamedTuple):
     ratio: float
 
 
-def recent_speeds(readings: Iterable[Speed], now: float) -> list[Speed]:
-    """All that `driving_style` reads, some fifty at most. A caller need hold no others."""
-    return _spaced(reading for reading in readings if 0 <= now - reading[0] <= WINDOW_SECONDS)
+class Stretch(NamedTuple):
+    """From one reading to the next."""
+
+    seconds: float
+    acceleration: float
+
+    @classmethod
+    def of(cls, first: Speed, second: Speed) -> "Stretch":
+        seconds = second.time - first.time
+        return cls(seconds, (second.speed - first.speed) / seconds)
+
+    @property
+    def is_credible(self) -> bool:
+        return self.seconds <= LONGEST_STEP and abs(self.acceleration) <= TOP_ACCELERATION
+
+
+class Jolt(NamedTuple):
+    """The square of jerk summed over some seconds, and what it would be in a normal drive."""
+
+    seconds: float
+    actual: float
+    normal: float
+
+
+def jolt_between(early: Stretch, late: Stretch, speed: float) -> Jolt | None:
+    if not (early.is_credible and late.is_credible):
+        return None
+    step = (early.seconds + late.seconds) / 2
+    jerk = (late.acceleration - early.acceleration) / step
+    return Jolt(step, step * jerk**2, step * normal_jerk(step, speed) ** 2)
 
 
 def driving_style(readings: Iterable[Speed], now: float) -> Driving | None:
     """The style of the last three minutes, or None where readings are too few or too old."""
-    recent = recent_speeds(readings, now)
+    recent = _spaced(reading for reading in readings if 0 <= now - reading[0] <= WINDOW_SECONDS)
     if not recent or now - recent[-1].time > STALE_SECONDS:
         return None
     return style_of_drive(recent)
@@ -61,11 +88,11 @@ def driving_style(readings: Iterable[Speed], now: float) -> Driving | None:
 
 def style_of_drive(readings: Iterable[Speed]) -> Driving | None:
     """The style of a whole drive. Readings may come in any order, and with gaps."""
-    seconds = actual = normal = 0.0
-    for step, jerk, speed in _jerks(_spaced(readings)):
-        seconds += step
-        actual += step * jerk**2
-        normal += step * normal_jerk(step, speed) ** 2
+    return style_of_jolts(_jolts(_spaced(readings)))
+
+
+def style_of_jolts(jolts: Iterable[Jolt]) -> Driving | None:
+    seconds, actual, normal = map(sum, zip(Jolt(0, 0, 0), *jolts, strict=True))
     if seconds < FEWEST_SECONDS:
         return None
     ratio = math.sqrt(actual / normal)
@@ -95,11 +122,8 @@ def _spaced(readings: Iterable[Speed]) -> list[Speed]:
     return kept
 
 
-def _jerks(readings: list[Speed]) -> Iterator[tuple[float, float, float]]:
-    """The step, the jerk and the speed at each reading that has a near one on both sides."""
+def _jolts(readings: list[Speed]) -> Iterator[Jolt]:
     for (before, middle), (_, after) in pairwise(pairwise(readings)):
-        first, second = middle.time - before.time, after.time - middle.time
-        early, late = (middle.speed - before.speed) / first, (after.speed - middle.speed) / second
-        if max(first, second) <= LONGEST_STEP and max(abs(early), abs(late)) <= TOP_ACCELERATION:
-            step = (first + second) / 2
-            yield step, (late - early) / step, middle.speed
+        early, late = Stretch.of(before, middle), Stretch.of(middle, after)
+        if jolt := jolt_between(early, late, middle.speed):
+            yield jolt

@@ -1,6 +1,6 @@
 """Comparing recommenders on held-out feedback. Reports are ready for JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,12 @@ def hold_out(feedback: Feedback, seed: int = 0) -> Split:
 
 
 def compare(
-    split: Split, models: Sequence[str] | None = None, *, top: int = 10, seed: int = 0
+    split: Split,
+    models: Sequence[str] | None = None,
+    *,
+    top: int = 10,
+    seed: int = 0,
+    progress: Callable[[float, str], None] = lambda done, note: None,
 ) -> dict[str, Any]:
     """Tune and fit each model on `split.train`, and score it on `split.test`.
 
@@ -47,7 +52,8 @@ def compare(
         rows.append({"model": name, "aspects": aspects, **figures, "recipe": recipe.describe()})
         return gains
 
-    for name in models:
+    for number, name in enumerate(models):
+        progress(number / len(models), f"Scoring {name}")
         paired = has_aspects and name in WITH_AND_WITHOUT_ASPECTS
         plain = choose(name, tuner) if name != "auto" or not paired else _blind_auto(tuner)
         gains = score(name, plain, "aspects" in plain.kinds())

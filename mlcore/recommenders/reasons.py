@@ -41,12 +41,12 @@ class Recommendation:
     def named(self, *sources: Source) -> list[str]:
         return list(dict.fromkeys(cause.name for cause in self.causes if cause.source in sources))
 
-    def reason(self, title: Callable[[str], str] = str) -> str:
+    def reason(self, title: Callable[[str], str] = str, verb: str = "liked") -> str:
         """A plain-text phrase, such as `relaxed, and close to A and B, which you liked`."""
         phrases = {
             "{}": self.named("feature", "common"),
             "praised for {}, which you write about": self.named("aspect"),
-            "close to {}, which you liked": [title(item) for item in self.named("item")],
+            f"close to {{}}, which you {verb}": [title(item) for item in self.named("item")],
             "chosen by people who write about {}, as you do": self.named("word"),
             "often chosen in this situation ({})": self.named("context"),
             "popular with others": self.named("popularity"),

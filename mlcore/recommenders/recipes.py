@@ -51,6 +51,13 @@ class Recipe:
             raise InputError(f"The recommender {kind!r} takes {len(defaults)} parts, not {listed}.")
         return cls(kind, tuple(map(cls.parse, parts)))
 
+    @classmethod
+    def described(cls, description: Mapping[str, Any]) -> Self:
+        """The recipe that gave this result of `describe`."""
+        settings = {k: tuple(v) if isinstance(v, list) else v for k, v in description.items()}
+        kind, parts = settings.pop("model"), settings.pop("parts", ())
+        return cls(kind, tuple(map(cls.described, parts))).changed(**settings)
+
     @property
     def model(self) -> Model:
         return MODELS[self.kind]

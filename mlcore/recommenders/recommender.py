@@ -13,8 +13,10 @@ from mlcore.recommenders.history import HISTORY_LIMIT, History, strengths_of
 from mlcore.recommenders.ratings import RatingBaseline
 from mlcore.recommenders.reasons import Recommendation, find_causes
 from mlcore.recommenders.scoring.cold_start import ColdStart
+from mlcore.recommenders.scoring.collaborative import Popularity
+from mlcore.recommenders.scoring.matching import Match
 from mlcore.recommenders.scoring.query import Query, Scorer, Space
-from mlcore.recommenders.scoring.rows import Indices, Mask, Values, largest
+from mlcore.recommenders.scoring.rows import Indices, Mask, SparseRows, Values, largest
 from mlcore.text.tokens import as_term, terms
 
 
@@ -61,6 +63,13 @@ class Recommender:
     scorer: ColdStart
     baseline: RatingBaseline | None
     recipe: dict[str, Any]
+
+    @classmethod
+    def untrained(cls) -> Self:
+        """Give it items by `with_items`, and it recommends by their features, else in order."""
+        none, fans = np.zeros(0, int), np.zeros(0, np.float32)
+        content = Match.of("feature", [], SparseRows.from_entries(none, none, fans, (0, 0)))
+        return cls([], ColdStart(Popularity(fans), content, fans, 0), None, {})
 
     @cached_property
     def numbers(self) -> dict[str, int]:

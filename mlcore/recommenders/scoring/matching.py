@@ -55,7 +55,7 @@ class Match:
         return {trait: number for number, trait in enumerate(self.traits)}
 
     def with_items(self, items: Sequence[Mapping[str, float]]) -> Self:
-        """More items, after the present ones. A trait never seen before counts as rarest."""
+        """More items, after the present ones. A new trait is as rare as it is among them."""
         numbers = dict(self.numbers)
         entries = [
             (row, numbers.setdefault(trait, len(numbers)), amount)
@@ -65,8 +65,9 @@ class Match:
         rows, columns, amounts = np.array(entries, float).reshape(-1, 3).T
         shape = (len(items), len(numbers))
         added = SparseRows.from_entries(rows.astype(int), columns.astype(int), amounts, shape)
-        rarest = np.full(len(numbers) - len(self.traits), np.log1p(len(self.by_item)), "f4")
-        rarity = np.append(self.rarity, rarest)
+        holders = np.bincount(added.columns, minlength=len(numbers))[len(self.traits) :]
+        fresh = np.log1p((len(self.by_item) + len(items)) / holders).astype(np.float32)
+        rarity = np.append(self.rarity, fresh)
         vectors = self.by_item.followed_by(unit_vectors(added, rarity))
         return type(self)(self.space, list(numbers), rarity, vectors, vectors.transposed())
 

@@ -1,3 +1,4 @@
+import json
 import math
 import random
 
@@ -6,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.driving.style import NORMAL_JERK, Speed, driving_style, recent_speeds, style_of_drive
+from mlcore.driving.motion import Motion
+from mlcore.driving.style import NORMAL_JERK, Speed, driving_style, style_of_drive
 
 
 def surging(swing, seconds=200, mean=10):
@@ -51,12 +53,24 @@ def test_order_and_repeats_change_nothing():
     assert driving_style(shuffled, now=200) == driving_style(surging(4), now=200)
 
 
-def test_holding_only_the_recent_speeds_is_enough():
-    held = []
-    for reading in surging(9, seconds=600):
-        held = recent_speeds([*held, reading], reading.time)
-    assert len(held) < 52
-    assert driving_style(held, now=600).style == "aggressive"
+@pytest.mark.parametrize("swing", [1, 4, 9])
+def test_a_running_state_reads_the_same_style_while_holding_one_speed(swing):
+    readings, motion = surging(swing, seconds=600), Motion()
+    for reading in readings:
+        motion = Motion(*json.loads(json.dumps(motion.after(*reading))))
+    expected = driving_style(readings, now=600)
+    assert motion.driving(600) == (expected.style, pytest.approx(expected.ratio, rel=0.03))
+    assert len(motion.jolts) < 52
+    assert motion.driving(660) is None
+
+
+@given(st.lists(st.tuples(st.floats(), st.floats())))
+def test_a_running_state_takes_any_readings(noise):
+    motion = Motion()
+    for reading in surging(4) + noise:
+        motion = motion.after(*reading)
+    driving = motion.driving(200)
+    assert driving is None or 0 <= driving.ratio < math.inf
 
 
 @given(st.lists(st.tuples(st.floats(), st.floats())))
