@@ -1,0 +1,47 @@
+"""The next song. Only a track with audio can play by itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.contrib.auth.models import User
+
+from mlcore.driving.rule import Advice
+from recommend.listeners.playlists import Pick, make_playlist
+from recommend.listeners.tastes import own_taste
+from recommend.listeners.wishes import Wish
+
+# When taste only leans, a song of the mood plays if it scores this share of the best one.
+LEAN = 0.6
+SHORTLIST = 10
+
+
+def next_song(
+    account: User, advice: Advice, hour: int | None, played: Sequence[int]
+) -> Pick | None:
+    """Silence is the last resort. `played` is this drive's songs, the latest last.
+
+    A small catalog repeats its songs before it leaves a mood that the rule insists on, and leaves
+    that mood before it plays what was skipped.
+    """
+    taste = own_taste(account)
+    unskipped = taste._replace(history=replace(taste.history, skips=()))
+    moods = [advice.mood, ""] if advice.strict else [""]
+    attempts = [(taste, mood, without) for mood in moods for without in recent(played)[:-1]]
+    attempts += [(unskipped, mood, without) for mood in moods for without in recent(played)]
+    for who, mood, without in attempts:
+        wish = Wish(mood, top=1 if mood else SHORTLIST, hour=hour, playable=True, repeats=True)
+        if picks := make_playlist(who, wish, without).picks:
+            return leaning(picks, advice.mood)
+    return None
+
+
+def recent(played: Sequence[int]) -> list[Sequence[int]]:
+    """All the songs played, then ever fewer of the latest, down to one, and then none."""
+    counts = [len(played) >> halvings for halvings in range(len(played).bit_length())]
+    return [*(played[-count:] for count in counts), []] if played else [[], []]
+
+
+def leaning(picks: Sequence[Pick], mood: str) -> Pick:
+    best = picks[0].score or 0
+    near = (pick for pick in picks if (pick.score or 0) >= best - (1 - LEAN) * abs(best))
+    return next((pick for pick in near if pick.track.mood == mood), picks[0])

@@ -1,0 +1,1 @@
+"""Listeners: their likes, their playlists, and what the track recommender learns from."""

@@ -1,0 +1,29 @@
+"""All that the track recommender learns from."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mlcore.recommenders.building import build_feedback
+from mlcore.recommenders.feedback import Feedback
+from moodcrowd.database import batches, stream_rows
+from recommend.catalog.models import Track
+from recommend.catalog.queries import all_plays
+from recommend.listeners.features import track_features
+from recommend.listeners.models import Interaction, Reaction
+from recommend.recommenders.events import COLUMNS, events_table, features_table
+
+
+def events() -> Iterator[tuple[Any, ...]]:
+    for listener, track, time, count in all_plays():
+        yield listener, track, None, count, time, ""
+    imported = Interaction.objects.order_by("pk")
+    yield from stream_rows(imported.values_list("listener", "track", *COLUMNS[2:]))
+    reactions = Reaction.objects.values_list("account", "track", "liked", "time", "context")
+    for account, track, liked, time, context in stream_rows(reactions.order_by("pk")):
+        yield account, track, None, 1 if liked else -1, time, context
+
+
+def gather() -> Feedback:
+    ids = list(Track.objects.order_by("pk").values_list("pk", flat=True))
+    features = (each for batch in batches(ids) for each in track_features(batch).items())
+    return build_feedback(events_table(events()), features=features_table(features))

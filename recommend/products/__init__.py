@@ -1,0 +1,1 @@
+"""Products, their ratings and reviews, and what reviewers say of each aspect."""

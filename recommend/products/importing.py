@@ -1,0 +1,80 @@
+"""The job that imports ratings and reviews, or a list of products' names."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from annotate.imports.staging import discard, files_of, staged_upload
+from mlcore.errors import InputError
+from mlcore.tables import Role, Shape
+from mlcore.tables.shapes import INTERACTIONS
+from moodcrowd.database import batches
+from moodcrowd.jobs.models import Job
+from recommend.products import actions
+from recommend.products.models import MAX_NAME_LENGTH, MAX_REVIEW_LENGTH, Product, Review
+from recommend.recommenders.events import merged_events
+from recommend.recommenders.files import check_lengths, read_file
+
+ROLES = {role.name: role for role in INTERACTIONS.roles}
+# In a file of reviews, `name` and `title` are as likely the reviewer's and the review's.
+NAME = Role("product_name", ("product_title", "item_name", "item_title"), "id", required=False)
+CATEGORY = Role("category", ("product_category", "main_category"), "id", required=False)
+REVIEWS = Shape("reviews", (*INTERACTIONS.roles, NAME, CATEGORY))
+LISTING = Shape(
+    "products",
+    (
+        replace(ROLES["item"], fallbacks=("id", "sku")),
+        replace(NAME, required=True, blank=True, fallbacks=("name", "title")),
+        CATEGORY,
+    ),
+)
+LIMITS = dict.fromkeys(["user", "item", NAME.name, CATEGORY.name], MAX_NAME_LENGTH)
+KEYS = ["author", "product_id", "time"]
+
+
+def run_import(job: Job) -> dict[str, Any]:
+    """Importing a file again changes nothing."""
+    staged = staged_upload(job.arguments["upload"])
+    job.report(0, "Reading")
+    table, rows = read_file(files_of(staged)[0], [REVIEWS, LISTING], job.arguments["columns"])
+    if "user" not in rows and rows["item"].duplicated().mean() > 0.1:
+        raise InputError(f'{table.file} has no column named "user", yet repeats its products.')
+    check_lengths(table, rows, LIMITS | {"text": MAX_REVIEW_LENGTH})
+    ids = actions.add_products(products_in(rows))
+    reviews = reviews_in(rows, ids) if "user" in rows else rows[:0]
+    try:
+        for batch in batches(range(len(reviews))):
+            job.report(batch[0] / len(reviews), "Storing reviews")
+            store(reviews[batch[0] : batch[-1] + 1])
+    finally:
+        actions.reviews_changed(ids.values())
+        actions.assortment_changed()
+    discard(staged)
+    message = f"Products: {len(ids):,}. Ratings and reviews: {len(reviews):,}."
+    return {"message": message, "products": len(ids), "reviews": len(reviews), "notes": table.notes}
+
+
+def products_in(rows: pd.DataFrame) -> list[Product]:
+    described = rows.reindex(columns=["item", NAME.name, CATEGORY.name]).replace("", None)
+    latest = described.groupby("item", sort=False).last().astype(object).fillna("")
+    return [
+        Product(item=item, name=name, category=kind) for item, name, kind in latest.itertuples()
+    ]
+
+
+def reviews_in(rows: pd.DataFrame, ids: dict[str, int]) -> pd.DataFrame:
+    """Where a file has no times, an author's several texts on a product are kept as one."""
+    rows = rows.assign(author=rows["user"], product_id=rows["item"].map(ids))
+    keys = [key for key in KEYS if key in rows]
+    if "text" in rows and len(repeats := rows[rows.duplicated(keys, keep=False)]):
+        texts = repeats.groupby(keys, dropna=False)["text"]
+        joined = texts.transform(lambda some: "\n\n".join(filter(None, dict.fromkeys(some))))
+        rows.loc[joined.index, "text"] = joined
+    rows["text"] = rows["text"].str.replace("\0", "") if "text" in rows else ""
+    return merged_events(rows, KEYS)[[*KEYS, "rating", "weight", "text"]]
+
+
+def store(reviews: pd.DataFrame) -> None:
+    rows = reviews.to_dict("records")
+    actions.add_reviews([Review(**row, opinions=None if row["text"] else []) for row in rows])

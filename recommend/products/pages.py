@@ -1,0 +1,81 @@
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotate.jobs.visibility import jobs_of
+from moodcrowd.accounts.authentication import account_of
+from moodcrowd.web.forms import errors_on, posted
+from moodcrowd.web.navigation import go_back, page_of
+from recommend.catalog.access import curator_page
+from recommend.products import actions, queries
+from recommend.products.jobs import IMPORT
+from recommend.products.models import MAX_REVIEW_LENGTH, Product
+from recommend.products.subject import assortment
+from recommend.recommenders.files import request_import
+
+
+class ReviewForm(forms.Form):
+    rating = forms.FloatField(min_value=1)
+    text = forms.CharField(
+        label="What do you think of it?",
+        max_length=MAX_REVIEW_LENGTH,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Others can read this, without your name. It also tunes your recommendations.",
+    )
+
+
+@login_required
+def products(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, queries.selected_products(request.GET))
+    return render(request, "products/products.html", {"page": page})
+
+
+@login_required
+def for_you(request: HttpRequest) -> HttpResponse:
+    _, found = queries.suggestions_asked(account_of(request), request.GET)
+    return render(request, "products/for_you.html", {"suggestions": found})
+
+
+@login_required
+def product(request: HttpRequest, pk: int) -> HttpResponse:
+    shown, top = get_object_or_404(Product, pk=pk), assortment().top_rating
+    own = shown.reviews.filter(account=account_of(request)).values("rating", "text").first()
+    form = ReviewForm(posted(request), initial=dict(own or {}))
+    form.fields["rating"].label = f"Your rating, from 1 to {top}"
+    if form.is_valid():
+        with errors_on(form):
+            actions.write_review(account_of(request), shown, **form.cleaned_data)
+            return redirect(shown)
+    aspect = request.GET.get("aspect", "")
+    rows = queries.mentions_of(shown, aspect) if aspect else queries.written_reviews(shown)
+    context = {"product": shown, "top": top, "form": form, "own": own, "aspect": aspect}
+    return render(request, "products/product.html", context | {"page": page_of(request, rows, 20)})
+
+
+@require_POST
+@login_required
+def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
+    actions.withdraw_review(account_of(request), get_object_or_404(Product, pk=pk))
+    return go_back(request)
+
+
+@require_POST
+@curator_page
+def delete(request: HttpRequest, **which: int) -> HttpResponse:
+    actions.delete_products(Product.objects.filter(**which))
+    return redirect("products")
+
+
+@curator_page
+def import_reviews(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        request_import(IMPORT, account_of(request), request.FILES.get("file"))
+        return go_back(request)
+    context = {
+        "jobs": jobs_of(account_of(request)).filter(kind=IMPORT.name)[:5],
+        "has_example": Product.objects.filter(simulated=True).exists(),
+    }
+    return render(request, "products/import.html", context)

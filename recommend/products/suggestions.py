@@ -1,0 +1,70 @@
+"""Products for a person, from their reviews as they stand now."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from mlcore.recommenders.history import History
+from mlcore.recommenders.scoring.rows import Mask
+from recommend.products.models import Product, Review
+from recommend.products.subject import PRODUCTS
+from recommend.recommenders.shelves import ShelfKeeper, Stocked, stocked
+
+TEXTS_READ = 100
+
+
+class Suggestion(NamedTuple):
+    product: Product
+    reason: str
+    score: float
+    predicted_rating: float | None
+
+
+def product_features(products: QuerySet[Product]) -> dict[str, dict[str, float]]:
+    rows = products.order_by("pk").values_list("pk", "category")
+    return {str(pk): {category: 1} if category else {} for pk, category in rows}
+
+
+def build_shelf() -> tuple[tuple[Stocked, Mask], int]:
+    def describe(new: Sequence[int]) -> dict[str, dict[str, float]]:
+        return product_features(Product.objects.filter(pk__in=new))
+
+    ids = list(Product.objects.order_by("-review_count", "pk").values_list("pk", flat=True))
+    stock = stocked(PRODUCTS, ids, describe)
+    return (stock, stock.recommender.select(map(str, ids))), len(ids)
+
+
+SHELF = ShelfKeeper(PRODUCTS, build_shelf)
+
+
+def history_of(reviews: QuerySet[Review]) -> History:
+    columns = ("product", "rating", "weight", "text", "opinions")
+    rows = list(reviews.order_by("time", "pk").values_list(*columns))
+    return History(
+        likes={str(pk): weight for pk, _, weight, *_ in rows},
+        ratings={str(pk): rating for pk, rating, *_ in rows if rating is not None},
+        aspects=Counter(opinion[3] for *_, opinions in rows for opinion in opinions or ()),
+        reviews=[text for *_, text, _ in rows if text][-TEXTS_READ:],
+    )
+
+
+def suggest(reviews: QuerySet[Review], top: int) -> tuple[int | None, list[Suggestion]]:
+    """The version that answered, and its best products for the writer of `reviews`."""
+    (recommender, version), present = SHELF.current()
+    history = history_of(reviews)
+    found = recommender.recommend(history, top, present) if present.any() else []
+    ratings: Sequence[float | None] = [None] * len(found)
+    if found and recommender.baseline:
+        ratings = recommender.predict_ratings(history, [each.item for each in found])
+    named = {item for each in found for item in (each.item, *each.named("item"))}
+    products = {str(p.pk): p for p in Product.objects.filter(pk__in=named).defer("aspects")}
+    suggestions = []
+    for each, rating in zip(found, ratings, strict=True):
+        if product := products.get(each.item):
+            causes = [c for c in each.causes if c.source != "item" or c.name in products]
+            reason = replace(each, causes=tuple(causes)).reason(lambda pk: f"“{products[pk]}”")
+            suggestions.append(Suggestion(product, reason, each.score, rating))
+    return version, suggestions

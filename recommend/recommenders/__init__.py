@@ -1,0 +1,1 @@
+"""Training, comparing and serving the site's recommenders, whatever they recommend."""

@@ -1,0 +1,71 @@
+"""What curators and the scheduler ask of a recommender."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import PermissionDenied
+
+from annotate.versions.actions import request_retraining, request_training
+from annotate.versions.models import ModelVersion
+from annotate.versions.serving import download_version
+from mlcore.errors import InputError
+from mlcore.recommenders.recipes import Recipe
+from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.jobs.models import Job
+from recommend.recommenders.models import Ledger
+from recommend.recommenders.subjects import Subject, subjects
+
+TRAIN = JobKind(
+    "train-recommender",
+    "Train the recommender",
+    "recommend.recommenders.training.train",
+    "slow",
+    routine=True,
+)
+COMPARE = JobKind(
+    "compare-recommenders",
+    "Compare recommenders",
+    "recommend.recommenders.training.compare_models",
+    "slow",
+)
+
+
+def configure(subject: Subject, **settings: Any) -> None:
+    if "model" in settings:
+        try:
+            Recipe.parse(settings["model"])
+        except InputError as error:
+            raise InputError(str(error), field="model") from None
+    lineage = subject.lineage()
+    lineage.settings |= settings
+    lineage.save(update_fields=["settings"])
+
+
+def train_now(subject: Subject, user: User, **settings: Any) -> Job:
+    configure(subject, **settings)
+    return request_training(TRAIN, subject.lineage(), user=user)
+
+
+def request_comparison(subject: Subject, user: User) -> Job:
+    return request_training(COMPARE, subject.lineage(), user=user)
+
+
+def follow_changes() -> None:
+    for subject in subjects():
+        ledger = subject.ledger()
+        revision = ledger.revision + subject.catalog_revision()
+        if revision != ledger.requested:
+            request_retraining(TRAIN, subject.lineage(), sum(subject.census().values()))
+            Ledger.objects.filter(pk=ledger.pk).update(requested=revision)
+
+
+def version_numbered(subject: Subject, number: int) -> ModelVersion:
+    return get_object_or_404(subject.lineage().versions, number=number)
+
+
+def download(subject: Subject, user: User, number: int) -> FileResponse:
+    if not user.is_superuser:
+        raise PermissionDenied("Only an admin may download it: it can hold people's likes.")
+    return download_version(version_numbered(subject, number), subject.name)

@@ -1,0 +1,1 @@
+from tests.support.listening import _empty_shelves  # noqa: F401
