@@ -30,6 +30,7 @@ from moodcrowd.storage import files_under
 FORMAT = 1
 # Django rebuilds the first three by itself, and sessions belong to the old site's secret.
 LEFT_OUT = {"contenttypes.ContentType", "auth.Permission", "auth.Group", "sessions.Session"}
+LEFT_OUT |= {"recommend.Drive"}  # What a driver's sensors say is never kept.
 READ_BACK: dict[str, Callable[[Any], Any]] = {
     "BooleanField": bool,
     "DateTimeField": lambda text: time_value(datetime.fromisoformat(text)),
