@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('annotate', '0001_initial'),
+        ('auth', '0012_alter_user_first_name_max_length'),
         ('moodcrowd', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -20,6 +21,22 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=500)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='AspectTerm',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('term', models.TextField()),
+                ('aspect', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Assortment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('revision', models.BigIntegerField(default=0, help_text='Moves with the list of products.')),
+                ('top_rating', models.IntegerField(default=5)),
             ],
         ),
         migrations.CreateModel(
@@ -41,6 +58,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Drive',
+            fields=[
+                ('account', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
+                ('sensors', models.JSONField(default=dict)),
+                ('heard_at', models.FloatField(db_index=True, help_text='In Unix seconds.')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Track',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -55,6 +80,18 @@ class Migration(migrations.Migration):
                 ('words', models.TextField(help_text='The names, as searches spell them.')),
                 ('audio', models.CharField(db_default='', help_text='A name in the storage.', max_length=100)),
                 ('synthesised', models.BooleanField(db_default=False, help_text='Made for the example.')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Interaction',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('listener', models.CharField(help_text='In lower case.', max_length=500)),
+                ('rating', models.FloatField(null=True)),
+                ('weight', models.FloatField(help_text='Plays, or negative for a skip.')),
+                ('time', models.BigIntegerField(help_text='In Unix seconds, or 0.')),
+                ('context', models.CharField(max_length=60)),
+                ('simulated', models.BooleanField(db_default=False, help_text='Made for the example.')),
             ],
         ),
         migrations.CreateModel(
@@ -85,6 +122,16 @@ class Migration(migrations.Migration):
                 ('listed', models.IntegerField(default=0)),
                 ('failures', models.IntegerField(default=0, help_text='In a row.')),
                 ('since', models.BigIntegerField(default=0, help_text='The history is complete up to this time.')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Ledger',
+            fields=[
+                ('subject', models.CharField(max_length=20, primary_key=True, serialize=False)),
+                ('revision', models.BigIntegerField(default=0, help_text='Moves with what people did.')),
+                ('requested', models.BigIntegerField(default=0, help_text='The last one that asked for training.')),
+                ('comparison', models.JSONField(default=dict)),
+                ('compared_at', models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -133,6 +180,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Product',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('item', models.CharField(help_text='Its id in files.', max_length=500, unique=True)),
+                ('name', models.CharField(db_default='', max_length=500)),
+                ('category', models.CharField(db_default='', max_length=500)),
+                ('simulated', models.BooleanField(db_default=False, help_text='Made for the example.')),
+                ('review_count', models.IntegerField(db_default=0)),
+                ('mean_rating', models.FloatField(null=True)),
+                ('aspects', models.JSONField(help_text='Null while a worker has yet to sum them up.', null=True)),
+                ('revision', models.IntegerField(db_default=0, help_text='Moves with its reviews.')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Reaction',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('liked', models.BooleanField(help_text='False for a skip.')),
+                ('time', models.FloatField(help_text='In Unix seconds.')),
+                ('context', models.CharField(help_text='The time of day.', max_length=60)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Report',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -144,6 +214,18 @@ class Migration(migrations.Migration):
             name='ReturnPath',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Review',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('author', models.CharField(max_length=500, null=True)),
+                ('rating', models.FloatField(null=True)),
+                ('weight', models.FloatField(default=1)),
+                ('time', models.BigIntegerField(help_text='In Unix seconds, or 0.')),
+                ('text', models.TextField(default='')),
+                ('opinions', models.JSONField(help_text='Rows of `OPINION`. Null until it is read.', null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -206,6 +288,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='aliases', to='recommend.track'),
         ),
         migrations.AddField(
+            model_name='interaction',
+            name='track',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='interactions', to='recommend.track'),
+        ),
+        migrations.AddField(
             model_name='label',
             name='track',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='labels', to='recommend.track'),
@@ -235,6 +322,20 @@ class Migration(migrations.Migration):
             name='track',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='plays', to='recommend.track'),
         ),
+        migrations.AddIndex(
+            model_name='product',
+            index=models.Index(fields=['-review_count', 'id'], name='product_by_reviews'),
+        ),
+        migrations.AddField(
+            model_name='reaction',
+            name='account',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reactions', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='reaction',
+            name='track',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reactions', to='recommend.track'),
+        ),
         migrations.AddField(
             model_name='returnpath',
             name='opened_by',
@@ -244,6 +345,16 @@ class Migration(migrations.Migration):
             model_name='returnpath',
             name='study',
             field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='return_path', to='annotate.study'),
+        ),
+        migrations.AddField(
+            model_name='review',
+            name='account',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='product_reviews', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='review',
+            name='product',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reviews', to='recommend.product'),
         ),
         migrations.AddField(
             model_name='senttrack',
@@ -280,6 +391,14 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('name', 'track'), name='one_alias'),
         ),
         migrations.AddIndex(
+            model_name='interaction',
+            index=models.Index(condition=models.Q(('simulated', True)), fields=['id'], name='simulated_plays'),
+        ),
+        migrations.AddConstraint(
+            model_name='interaction',
+            constraint=models.UniqueConstraint(fields=('listener', 'track', 'time', 'context'), name='one_interaction'),
+        ),
+        migrations.AddIndex(
             model_name='lookup',
             index=models.Index(fields=['run', 'state', 'id'], name='lookup_in_line'),
         ),
@@ -290,6 +409,22 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='play',
             constraint=models.UniqueConstraint(fields=('listener', 'track', 'time'), name='one_play'),
+        ),
+        migrations.AddConstraint(
+            model_name='reaction',
+            constraint=models.UniqueConstraint(fields=('account', 'track'), name='one_reaction'),
+        ),
+        migrations.AddIndex(
+            model_name='review',
+            index=models.Index(condition=models.Q(('opinions__isnull', True)), fields=['id'], name='unread'),
+        ),
+        migrations.AddConstraint(
+            model_name='review',
+            constraint=models.UniqueConstraint(fields=('author', 'product', 'time'), name='one_review'),
+        ),
+        migrations.AddConstraint(
+            model_name='review',
+            constraint=models.UniqueConstraint(fields=('account', 'product'), name='one_own_review'),
         ),
         migrations.AddIndex(
             model_name='label',
