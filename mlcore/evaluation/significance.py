@@ -11,14 +11,18 @@ from scipy import stats
 LEVEL = 0.05
 
 
-def corrected_t_test(first: ArrayLike, second: ArrayLike, test_share: float) -> float:
+def corrected_t_test(
+    first: ArrayLike, second: ArrayLike, test_share: float, step: float = 0
+) -> float:
     """The two-sided p of the corrected resampled t-test (Nadeau and Bengio 2003).
 
     Splits of one data set overlap, so the variance of the mean difference is widened from
-    1 / splits to 1 / splits + test / train times the variance of the differences.
+    1 / splits to 1 / splits + test / train times the variance of the differences. `step` is what
+    one item adds to a score: differences that agree more closely than that do so by luck.
     """
     differences = np.subtract(first, second)
-    variance = differences.var(ddof=1) * (1 / len(differences) + test_share / (1 - test_share))
+    variance = max(differences.var(ddof=1), step**2)
+    variance *= 1 / len(differences) + test_share / (1 - test_share)
     t = abs(differences.mean()) / max(variance**0.5, 1e-12)
     return float(2 * stats.t.sf(t, len(differences) - 1))
 
@@ -52,7 +56,7 @@ def honest_difference(scores: pd.DataFrame) -> float:
     return float(critical * (scores.var(axis=1).mean() / splits) ** 0.5)
 
 
-def pairwise(scores: pd.DataFrame, test_share: float) -> list[dict[str, Any]]:
+def pairwise(scores: pd.DataFrame, test_share: float, step: float = 0) -> list[dict[str, Any]]:
     """Every pair of models. Only the corrected t-test decides what is `significant`, with its
     p adjusted for the number of pairs (Benjamini and Hochberg).
     """
@@ -68,7 +72,7 @@ def pairwise(scores: pd.DataFrame, test_share: float) -> list[dict[str, Any]]:
             "tukey_low": difference - margin,
             "tukey_high": difference + margin,
             "tukey_significant": abs(difference) > margin,
-            "p": corrected_t_test(rows[first], rows[second], test_share),
+            "p": corrected_t_test(rows[first], rows[second], test_share, step),
         }
         for first, second in combinations(rows, 2)
     )

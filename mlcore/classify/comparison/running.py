@@ -118,7 +118,8 @@ def _results(confusions: dict[tuple[str, str], list[Array]]) -> dict[str, Any]:
         )
     table = pd.DataFrame(models).sort_values("accuracy", ascending=False, kind="stable")
     accuracies = pd.DataFrame(table["accuracies"].tolist(), table["model"])
-    pairs = significance.pairwise(accuracies, TEST_PERCENT / 100)
+    tested = next(iter(confusions.values()))[0].sum()
+    pairs = significance.pairwise(accuracies, TEST_PERCENT / 100, step=1 / tested)
     beaten = {p["second"] for p in pairs if p["first"] == accuracies.index[0] and p["significant"]}
     crossed = table[table["features"] != table["learner"]].sort_index()
     grid = crossed.groupby("features")["accuracies"].agg(list)

@@ -32,3 +32,7 @@ def test_correction_widens_the_paired_t_test():
     widened = 2 * stats.t.sf(abs(paired.statistic) / (1 + 10 * 35 / 65) ** 0.5, 9)
     assert corrected_t_test(first, second, 0.35) == pytest.approx(widened)
     assert corrected_t_test(first, first, 0.35) == 1
+
+
+def test_small_gap_that_repeats_exactly_is_not_significant():
+    assert corrected_t_test([0.9, 0.9], [0.89, 0.89], 0.35, step=1 / 200) > 0.2
