@@ -101,7 +101,7 @@ def run_study(site: Site, crowd: Crowd, rate: float, **policy: Any) -> dict[str,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--items", type=int, default=1000)
-    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--rate", type=float, default=100, help="answers a second, at most")
     options, rows = parser.parse_args(), []
     policies = {f"budget of {b} an item": {"budget": int(b * options.items)} for b in BUDGETS}
