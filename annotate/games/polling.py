@@ -26,6 +26,7 @@ from moodcrowd.database import execute, fetch_all, json_text, on_postgresql
 COUNTDOWN_SECONDS = 3
 GONE_SECONDS = 12
 GAP_SECONDS = 5
+HEARTBEAT_SECONDS = 1.5
 
 PLAIN = (
     *("id", "study_id", "member_id", "item_id", "game", "question", "number", "partner_id"),
@@ -48,7 +49,7 @@ def poll(member: Member, game: Game, round_id: int, move: Move) -> JSON:
     turn, partner = read_round(member, game, round_id)
     if turn.state == Round.State.SCORED:
         return scored_reply(round_id)
-    now, last_seen = time.time(), turn.seen_at
+    now, last_seen, before = time.time(), turn.seen_at, (json_text(turn.play), turn.starts_at)
     if now - last_seen > GAP_SECONDS:
         turn.steady_since = now
     if turn.ready_at is None:
@@ -66,7 +67,8 @@ def poll(member: Member, game: Game, round_id: int, move: Move) -> JSON:
         reply |= {"state": "starting", "starts_in": round(turn.starts_at - now, 3)}
     elif turn.starts_at:
         reply |= {"state": "playing", "view": game.move(turn, partner, move, now - turn.starts_at)}
-    if not write_round(turn, now, last_seen):
+    is_news = before != (json_text(turn.play), turn.starts_at)
+    if (is_news or now - last_seen > HEARTBEAT_SECONDS) and not write_round(turn, now, last_seen):
         return poll(member, game, round_id, move)  # Another of their polls came between.
 
     if move.done and turn.state == Round.State.OPEN:
