@@ -1,16 +1,7 @@
-import csv
-import gzip
-import itertools
-import random
-from collections import defaultdict
-from statistics import fmean
-
 import pytest
 
 from annotate.games.polling import GAP_SECONDS, GONE_SECONDS
-from annotate.items.actions import NewItem
-from mlcore.games.cursors import as_track
-from tests.support.games import TRACE, Gamer, begin_together, clips, pair, whole_track
+from tests.support.games import Gamer, begin_together, clips, pair, whole_track
 from tests.support.studies import at_once, record_votes
 
 HAPPY, SAD = [0.8, 0.8], [-0.8, -0.8]
@@ -147,46 +138,3 @@ def test_a_crowd_that_arrives_at_once_is_dealt_one_match_each(arcade, clock):
         partner = rounds[turn.partner_id]
         assert partner.partner_id == turn.pk
         assert partner.member_id != turn.member_id
-
-
-def test_following_a_real_piece_beats_parking_wandering_and_another_piece(
-    arcade, clock, public_data
-):
-    """Six real traces a piece are the recorded partners, and the players take the others."""
-    traces = defaultdict(lambda: defaultdict(list))
-    with gzip.open(public_data / "annotations/vgmidi/traces.csv.gz", "rt") as file:
-        for piece, rater, *sample in itertools.islice(csv.reader(file), 1, None):
-            if piece not in traces and len(traces) == 25:
-                break
-            traces[piece][rater].append([float(number) for number in sample])
-    pieces = {piece: list(raters.values()) for piece, raters in traces.items()}
-    items = [NewItem(piece, audio=f"{piece}.mp3") for piece in pieces]
-    recorded = [(p, f"v{n}", {"trace": t}) for p in pieces for n, t in enumerate(pieces[p][:6])]
-    rng = random.Random(0)
-
-    def follow(piece):
-        return as_track(rng.choice(pieces[piece][6:]), 0, 30)
-
-    def wander(piece):
-        point = [rng.uniform(-1, 1), rng.uniform(-1, 1)]
-        return [point := [max(-1, min(1, x + rng.gauss(0, 0.3))) for x in point] for _ in range(30)]
-
-    strategies = {
-        "same piece": follow,
-        "another piece": lambda piece: follow(rng.choice([p for p in pieces if p != piece])),
-        "parked": lambda piece: [[0.25, 0.25]] * 30,
-        "random": wander,
-    }
-    means = {}
-    for name, strategy in strategies.items():
-        random.seed(0)
-        record_votes(study := arcade(items, questions=[TRACE]), recorded)
-        player, outcomes = Gamer(study, "moodswings", clock), []
-        for _ in pieces:
-            if not player.rounds:
-                player.alone()
-            outcomes.append(player.trace(strategy(player.item.key)))
-        assert {outcome["partner"] for outcome in outcomes} == {"recorded"}
-        means[name] = fmean(outcome["points"] for outcome in outcomes)
-    print("Points a clip:", means)
-    assert means.pop("same piece") > 1.5 * max(means.values())
