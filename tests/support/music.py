@@ -38,11 +38,17 @@ def settle():
     run_jobs()
 
 
+def labelled(api, reply):
+    """The job that `reply` started, once it and the labelling after it have ended."""
+    run_jobs()
+    return finished(api, reply)
+
+
 def send_songs(api, content, name="songs.csv", **options):
     """The finished job of importing `content`, which may also be a dict of files by name."""
     files = content if isinstance(content, dict) else {name: content}
     body = {"file": [attachment(data, name) for name, data in files.items()], **options}
-    return finished(api, api.post(f"{MUSIC}imports/", body, "multipart"))
+    return labelled(api, api.post(f"{MUSIC}imports/", body, "multipart"))
 
 
 def import_songs(api, content, name="songs.csv", **options):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.exchange import attachment, finished
-from tests.support.music import MUSIC, curating, details, import_songs, listed, settle
+from tests.support.exchange import attachment
+from tests.support.music import MUSIC, curating, details, import_songs, labelled, listed, settle
 
 NORMS = "Word;V.Mean.Sum;A.Mean.Sum\nparty;8;8\nrage;2;8\ngrave;2;2\nbreeze;8;2\ntable;5;5\n"
 SONGS = """artist,title,lyrics,mood
@@ -18,7 +18,7 @@ def _curator(owner):
 
 def send_norms(api, content, **scale):
     body = {"file": attachment(content), **scale}
-    return finished(api, api.post(f"{MUSIC}norms/", body, "multipart"))
+    return labelled(api, api.post(f"{MUSIC}norms/", body, "multipart"))
 
 
 def said(api, title):

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import orjson
@@ -124,8 +125,7 @@ def test_audio_is_named_by_a_list_its_tags_or_its_file_name(api):
     ],
 )
 def test_a_bad_file_is_explained_and_adds_nothing(api, content, cause):
-    with pytest.raises(AssertionError, match=cause):
-        import_songs(api, content)
+    assert re.search(cause, send_songs(api, content)["error"])
     assert not Track.objects.exists()
 
 
