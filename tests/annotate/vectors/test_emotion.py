@@ -60,7 +60,9 @@ def test_uploaded_norms_part_opposites_and_predict_the_rest(api, pages, make_stu
         f"{WORDS[0]},{word},{int(word[:4] == 'food')}\n" for word in WORDS[1:40]
     )
     files = {"similarity": upload("sim.csv", pairs), "norms": upload("n.csv", norms_text(WORDS))}
-    pages.post(page + "evaluation/run/", files)
+    waiting = pages.post(page + "evaluation/run/", files, follow=True).text
+    assert "data-job" in waiting
+    assert "/site." in waiting.partition("<script")[2]
     run_jobs()
     report = api.get(taught).json()["evaluation"]
     assert [row["covered"] for row in report["similarity"]] == [39, 39]
