@@ -104,7 +104,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--rate", type=float, default=100, help="answers a second, at most")
     options, rows = parser.parse_args(), []
-    policies = {f"budget of {b} an item": {"budget": int(b * options.items)} for b in BUDGETS}
+    policies: dict[str, dict[str, float]] = {
+        f"budget of {b} an item": {"budget": int(b * options.items)} for b in BUDGETS
+    }
     policies[f"confidence {TARGET}"] = {"target_confidence": TARGET}
     with tempfile.TemporaryDirectory() as home, running_site(Path(home)) as site:
         for seed in range(options.seeds):
