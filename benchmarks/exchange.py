@@ -2,7 +2,8 @@
 
     python -m benchmarks.exchange [--items N] [--label-studio PORT --its-pids PID...]
 
-CPU seconds are those of all the server's processes, read from /proc, so this needs Linux.
+CPU seconds are those of all the server's processes, or for our exports of its web processes. They
+are read from /proc, so this needs Linux.
 """
 
 import argparse
@@ -107,10 +108,12 @@ def run_moodcrowd(site: Site, texts: list[str], votes: list[tuple[int, int, str]
         settle(site)
         with measured(f"import {count:,} {name}", pids):
             assert send(slug, content)[name] == count
-    settle(site)
+    wait_for(lambda: site.api.get(f"studies/{slug}/export/labels.csv").is_success, 900)
+    # The workers go on to agreement and models, which an export does not wait for.
+    web = [int(p.name) for p in family(pids) if b"\0web\0" in (p / "cmdline").read_bytes()][:1]
     for table, count in (("votes", len(votes)), ("labels", len(texts))):
         for extension in WRITERS.names:
-            with measured(f"export {table}.{extension}", pids):
+            with measured(f"export {table}.{extension}", web):
                 reply = site.api.get(f"studies/{slug}/export/{table}.{extension}")
             reply.raise_for_status()
             assert extension != "jsonl" or reply.content.count(b"\n") == count

@@ -28,7 +28,8 @@ class LabelsTable:
     """The main question, any `added` columns, further questions, and the item's own columns."""
 
     def __init__(self, study: Study, *added: Columns, with_own: bool = True) -> None:
-        main, *further = [q for q in study.questionnaire if q.has_consensus] or [None]
+        main = study.questionnaire.main
+        further = [question for question in study.questionnaire if question.has_consensus][1:]
         self.types = {"item": str, "text": str, "label": value_type(main)}
         self.types |= {"confidence": float, "tie": bool, "votes": int}
         self.parts: list[Callable[[LabelledItem], Iterable[Any]]] = []
@@ -36,7 +37,7 @@ class LabelsTable:
         """The columns that hold a question's values, and that question's name."""
         for columns in added:
             self.add(columns, "other_")
-        for number, question in enumerate(filter(None, further)):
+        for number, question in enumerate(further):
             column = self.add(verdict_columns(question, number), "question_")[0]
             self.value_columns[column] = question.name
         if with_own and main and exported_items(study).filter(truth__isnull=False).exists():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from io import FileIO
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from unicodedata import normalize
@@ -87,9 +88,9 @@ def members_of(archive: zipfile.ZipFile, file: NamedFile) -> dict[str, Opener]:
 def opened(files: list[NamedFile]) -> Iterator[Bundle]:
     with ExitStack() as stack:
         bundle = Bundle(Path(stack.enter_context(TemporaryDirectory())))
-        tables, packed = [], {}
+        tables, packed = [], dict[str, Opener]()
         for file in files:
-            members: dict[str, Opener] = {file.name: partial(file.path.open, "rb")}
+            members: dict[str, Opener] = {file.name: partial(FileIO, file.path)}
             if file.name.lower().endswith(".zip"):
                 members = members_of(stack.enter_context(readable_zip(file)), file)
             if not any(map(is_audio, members)):

@@ -37,7 +37,8 @@ LAYOUTS = {
 
 @study_page(MANAGE)
 def imports(request: HttpRequest, member: Member) -> HttpResponse:
-    return upload_page(request, member.study, Job.objects.filter(kind=IMPORT.name))
+    jobs = Job.objects.filter(kind=IMPORT.name, study_id=member.study_id)
+    return upload_page(request, member.study, jobs)
 
 
 @login_required
@@ -70,7 +71,7 @@ def upload_page(request: HttpRequest, study: Study | None, jobs: QuerySet[Job]) 
         address = f"{context['home']}{stage(request.FILES.getlist('file'), study, user).pk}/"
         by_script = request.headers.get("Accept") == "application/json"
         return JsonResponse({"preview": address}) if by_script else redirect(address)
-    context["page"] = page_of(request, jobs.filter(study_id=study and study.pk).order_by("-pk"), 10)
+    context["page"] = page_of(request, jobs.order_by("-pk"), 10)
     uploads = [job.arguments["upload"] for job in context["page"]]
     context["kept"] = set(StagedUpload.objects.filter(pk__in=uploads).values_list("pk", flat=True))
     return render(request, "imports/imports.html", context)

@@ -39,7 +39,7 @@ class Frozen:
     def records(self, table: str) -> Iterator[Record]:
         name = table if table in TABLES else "labels"
         with default_storage.open(f"{self.snapshot.folder}/{name}.jsonl") as file:
-            for record in map(orjson.loads, file.file):
+            for record in map(orjson.loads, file):
                 if table in TABLES or record["split"] == table:
                     yield record
 

@@ -39,18 +39,19 @@ def new_snapshot(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(REVIEW)
 def snapshot(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     frozen = Frozen(get_object_or_404(member.study.snapshots, name=name))
-    formats = [
-        (format, rows_of(list(files)) if len(files) > 3 else [list(files)])
-        for format, files in formats_of(frozen)
-    ]
+    formats = [(format, rows_of(list(files))) for format, files in formats_of(frozen)]
     # The page has a title of its own.
     sheet = data_sheet(frozen).partition("\n")[2]
     context = {"snapshot": frozen.snapshot, "formats": formats, "sheet": sheet}
     return render(request, "snapshots/snapshot.html", context)
 
 
-def rows_of(names: list[str]) -> list[list[str]]:
-    return [list(row) for _, row in groupby(names, lambda name: name.partition(".")[0])]
+def rows_of(names: list[str]) -> list[tuple[str, list[tuple[str, str]]]]:
+    """A few files stand in one row. Many get a row for each table, and go by their extensions."""
+    if len(names) <= 3:
+        return [("", [(name, name) for name in names])]
+    tables = groupby(names, lambda name: name.partition(".")[0])
+    return [(table, [(name, name.partition(".")[2]) for name in row]) for table, row in tables]
 
 
 @require_POST

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 
@@ -73,3 +74,21 @@ def test_an_empty_export_says_why(api, make_study, table):
     reply = api.get(f"/api/v1/studies/{study.slug}/export/{table}.csv")
     assert "The study has no" in reply["Moodcrowd-Empty-Reason"]
     assert len(reply.getvalue().splitlines()) == 1
+
+
+def test_a_larger_study_streams_out_whole_in_the_same_memory(api, make_study):
+    def peaks(size):
+        study = make_study(size, questions=[LABEL], method="majority")
+        record_votes(study, [(str(n), who, "pos") for n in range(size) for who in "abc"])
+        run_jobs("consensus")
+        for table, rows in (("labels", size), ("votes", 3 * size)):
+            reply = api.get(f"/api/v1/studies/{study.slug}/export/{table}.jsonl")
+            tracemalloc.start()
+            lines = sum(chunk.count(b"\n") for chunk in reply.streaming_content)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            assert lines == rows
+            yield peak
+
+    small, large = list(peaks(4500)), list(peaks(9000))
+    assert all(big < 1.25 * little for little, big in zip(small, large, strict=True))

@@ -88,6 +88,8 @@ def test_a_reader_pulls_snapshots_and_only_an_owner_deletes_one(api, study, page
     assert reader.delete(f"{base}v1/").status_code == 403
     page = pages.get(f"/studies/{study.slug}/export/snapshots/v1/").text
     assert "58 items with 173 votes" in page
+    assert f"{base}v1/train.csv" in page
+    assert "style=" not in page, "the content security policy would block it"
     folder = study.snapshots.get().folder
     assert len(list(files_under(folder))) == 3
     assert api.delete(f"{base}v1/").status_code == 204
