@@ -3,7 +3,6 @@
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
-from annotate.items.models import Item
 from mlcore.errors import InputError
 from moodcrowd.database import batches
 from recommend.catalog.actions import NewTrack, add_tracks, checked_track, name_columns
@@ -59,8 +58,7 @@ def delete_tracks(tracks: QuerySet[Track], *, expected: int | None = None) -> in
     with changing_catalog():
         recount_tags(list(tags))
         for names in batches(list(recordings)):
-            for users in (Track.objects, Item.objects):
-                recordings -= set(users.filter(audio__in=names).values_list("audio", flat=True))
+            recordings -= set(Track.objects.filter(audio__in=names).values_list("audio", flat=True))
         for name in recordings:
             default_storage.delete(name)
     return len(ids)

@@ -16,6 +16,7 @@ from mlcore.errors import InputError
 from moodcrowd.database import insert_rows, stream_rows
 from moodcrowd.jobs.actions import request_job
 from recommend.catalog.access import require_curator
+from recommend.catalog.audio import copy_audio
 from recommend.catalog.models import Track
 from recommend.catalog.search import HAVING
 from recommend.crowd.jobs import LIST_WORDS, SEND_BACK
@@ -47,6 +48,11 @@ def send_to_study(
 ) -> Study:
     """An open study of the first `limit` tracks, or for word norms, of their commonest words."""
     chosen = CHOICES[preset]
+    if preset == WORD_NORMS:
+        tracks = some(tracks, "lyrics", MOST_LYRICS)
+    else:
+        heard = any(question["kind"] == "trace" for question in chosen.questions)
+        tracks = some(tracks, "audio" if heard else "", limit)
     with transaction.atomic():
         study = create_study(
             user,
@@ -57,16 +63,14 @@ def send_to_study(
             status=Study.Status.OPEN,
         )
         set_send_back(study, user, send_back)
-        if preset == WORD_NORMS:
-            ids = some(tracks, "lyrics", MOST_LYRICS).values_list("pk", flat=True)
-            arguments = {"tracks": list(ids), "words": limit}
-            request_job(LIST_WORDS, arguments, study_id=study.pk, user=user)
-        else:
-            heard = any(question["kind"] == "trace" for question in chosen.questions)
-            add_tracks(study, some(tracks, "audio" if heard else "", limit), show_names)
-        if preset == GAME:
-            switch_games(study, {game.name: True for game in games_for(study)})
-            create_invites(study, Invite.Kind.OPEN)
+    if preset == WORD_NORMS:
+        arguments = {"tracks": list(tracks.values_list("pk", flat=True)), "words": limit}
+        request_job(LIST_WORDS, arguments, study_id=study.pk, user=user)
+    else:
+        add_tracks(study, tracks, show_names)
+    if preset == GAME:
+        switch_games(study, {game.name: True for game in games_for(study)})
+        create_invites(study, Invite.Kind.OPEN)
     return study
 
 
@@ -84,14 +88,16 @@ def add_tracks(study: Study, tracks: QuerySet[Track], show_names: bool) -> None:
     """Annotators hear a track that has audio, and else read its name and any lyrics."""
     items = []
     rows = tracks.values_list("pk", "artist", "title", "audio", "lyrics__text")
-    for pk, artist, title, audio, lyrics in stream_rows(rows):
+    for pk, artist, title, audio, lyrics in list(stream_rows(rows)):
         name = str(Track(artist=artist, title=title))
         text = (name if show_names else "") if audio else f"{name}\n\n{lyrics or ''}".strip()
         extra = {"track_id": pk, "artist": artist, "title": title}
-        items.append(NewItem(str(pk), text, audio, extra=extra))
-    add_items(study, items)
-    links = [(pk, int(key)) for pk, key in stream_rows(study.items.values_list("pk", "key"))]
-    insert_rows(SentTrack, ["item_id", "track_id"], links)
+        copy = audio and copy_audio(audio, f"{study.folder}/audio")
+        items.append(NewItem(str(pk), text, copy, extra=extra))
+    with transaction.atomic():
+        add_items(study, items)
+        links = [(pk, int(key)) for pk, key in stream_rows(study.items.values_list("pk", "key"))]
+        insert_rows(SentTrack, ["item_id", "track_id"], links)
 
 
 def norm_scales(study: Study) -> list[Scale]:

@@ -9,6 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
+from annotate.items.models import Item
 from mlcore.audio.synthesiser import clip
 from recommend.catalog.actions import NewTrack, add_tracks
 from recommend.catalog.audio import set_audio
@@ -106,7 +107,11 @@ def test_deleting_needs_the_right_count_and_spares_a_studys_audio(api, owner, so
     assert api.post(f"{MUSIC}tracks/delete/?typo=tnt", {"count": 1}).status_code == 400
     assert api.post(f"{MUSIC}tracks/delete/?has=audio", {"count": 2}).status_code == 204
     assert titles(api) == ["100% Silence"]
-    assert [default_storage.exists(name) for name in names] == [True, False]
+    assert not any(map(default_storage.exists, names))
+    item = Item.objects.get()
+    assert item.audio.startswith(f"{item.study.folder}/audio/")
+    with default_storage.open(item.audio) as kept:
+        assert kept.read() == b"one"
 
 
 def addresses(track):
