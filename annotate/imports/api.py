@@ -2,6 +2,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.http import QueryDict
 from drf_spectacular.utils import extend_schema
 from rest_framework import parsers, serializers
 from rest_framework.request import Request
@@ -14,7 +15,6 @@ from annotate.jobs.api import ACCEPTED, accepted
 from annotate.studies.access import StudyAPI
 from annotate.studies.models import Study
 from moodcrowd.accounts.authentication import account_of
-from moodcrowd.web.rest import validated
 
 
 def flag(about: str) -> serializers.BooleanField:
@@ -54,10 +54,20 @@ class StudyImportSerializer(ImportSerializer):
     kinds = names_by_name('The questions to keep, instead of guessing: `{"stars": "choice"}`.')
 
 
+def sent_with(serializer: type[UploadSerializer], request: Request) -> dict[str, Any]:
+    """Options count in the address too: an ignored `?gold=true` would import the wrong thing."""
+    data = QueryDict(mutable=True)
+    for part in (request.query_params, request.POST, request.FILES):
+        data.update(part)
+    checked = serializer(data=data)
+    checked.is_valid(raise_exception=True)
+    return dict(checked.validated_data)
+
+
 def previewed(request: Request, study: Study | None, user: User | None) -> Response:
     from annotate.imports.preview import preview_of  # It loads pandas.
 
-    sent = validated(UploadSerializer, request)
+    sent = sent_with(UploadSerializer, request)
     staged = stage(sent["file"], study, user)
     try:
         return Response(asdict(preview_of(staged, sent["columns"])))
@@ -71,7 +81,7 @@ class Imports(StudyAPI):
     @extend_schema(tags=["import"], request=ImportSerializer, responses=ACCEPTED)
     def post(self, request: Request, slug: str) -> Response:
         """Import items or votes, all or nothing. The job's `result` says what was added."""
-        sent = validated(ImportSerializer, request)
+        sent = sent_with(ImportSerializer, request)
         files = sent.pop("file")
         options = Options(**sent)
         return accepted(request_import(stage(files, self.study, self.member.user), options))
@@ -95,7 +105,7 @@ class StudyImports(APIView):
 
         The job's `result` has its slug as `study`.
         """
-        user, sent = account_of(request), validated(StudyImportSerializer, request)
+        user, sent = account_of(request), sent_with(StudyImportSerializer, request)
         files, names = (
             sent.pop("file"),
             {name: sent.pop(name) for name in ("title", "slug", "kinds")},

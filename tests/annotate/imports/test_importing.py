@@ -9,7 +9,7 @@ from annotate.items.models import Item
 from annotate.studies.actions import rename_label
 from mlcore.writers import WRITERS
 from moodcrowd.storage import files_under
-from tests.support.exchange import exported, fetch, import_file, send_file
+from tests.support.exchange import attachment, exported, fetch, finished, import_file, send_file
 from tests.support.studies import Annotator
 
 ITEMS = "item,text,source\na,A fine day,web\nb,😀 a cat,mail\n"
@@ -181,3 +181,23 @@ def test_a_late_text_must_fit_the_spans_already_marked_in_it(api, study):
     import_file(api, study, VOTES)
     error = send_file(api, study, "item,text\na,A fine day\nb,Hi\n")["error"]
     assert "line 3: this text does not fit the votes" in error
+
+
+def test_options_count_in_the_address_and_a_request_with_no_file_is_refused(api, study):
+    address = f"/api/v1/studies/{study.slug}/imports/?gold=true"
+    body = {"file": attachment("text,truth\nGreat,pos\n")}
+    assert finished(api, api.post(address, body, "multipart"))["result"]["gold"] == 1
+    assert "file" in api.post(address, {}, "multipart").json()
+    assert api.post(address, {"file": "a.csv"}).status_code == 415
+
+
+def test_label_studios_right_answers_count_only_where_they_agree(api, study):
+    def task(number, *labels):
+        results = [[{"from_name": "label", "value": {"choices": [label]}}] for label in labels]
+        votes = [
+            {"completed_by": n, "ground_truth": True, "result": r} for n, r in enumerate(results)
+        ]
+        return {"id": number, "data": {"text": f"Text {number}"}, "annotations": votes}
+
+    import_file(api, study, json.dumps([task(1, "pos", "pos"), task(2, "pos", "neg")]), "t.json")
+    assert dict(study.items.values_list("key", "truth")) == {"1": {"label": "pos"}, "2": None}

@@ -135,6 +135,7 @@ def test_every_format_holds_a_study_of_every_kind(api, make_study):
     controls = ElementTree.fromstring(made["label-studio.xml"]).findall("*[@toName]")
     assert [control.get("name") for control in controls] == [q["name"] for q in QUESTIONS]
     copy = make_study(0, questions=QUESTIONS)
+    assert json.loads(made["label-studio.json"])[0]["annotations"][0]["ground_truth"] is False
     import_file(api, copy, made["label-studio.json"], "tasks.json")
     assert fetch(api, copy, "export/votes.jsonl") == fetch(api, study, "export/votes.jsonl")
 
