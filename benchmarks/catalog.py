@@ -74,6 +74,10 @@ def large() -> None:
         write_tags(path := Path(folder, "100000-tracks.csv"), 100_000)
         import_file(client, path)
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")
+    browse(client)
+
+
+def browse(client: Any) -> None:
     track = client.get(f"{API}tracks/").json()["results"][0]["id"]
     paths = ["", "?page=1999", "?q=song+777", "?mood=sad", "?tag=rock", "?order=unsure"]
     paths += ["?source=4q&versus=estimate", f"tracks/{track}/", "moods/", "tags/", "compare/"]
