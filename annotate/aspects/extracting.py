@@ -1,5 +1,7 @@
 """The jobs that find the opinions in a study's texts, and sum them up."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -13,14 +15,28 @@ from annotate.items.models import Item
 from annotate.studies.models import Study
 from annotate.versions.models import ModelVersion
 from annotate.versions.serving import loaded
-from mlcore.aspects.mentions import Guidance
+from mlcore.aspects.mentions import Guidance, Mention
 from mlcore.aspects.opinions import find_opinions
-from mlcore.aspects.tagging.tagger import Tagger
+from mlcore.aspects.tagging.tagger import PASSAGES_AT_ONCE, Tagger
 from mlcore.errors import InputError
 from moodcrowd.database import batches, insert_rows, plain_json, stream_rows
 from moodcrowd.jobs.models import Job
 
 STORED = ["item_id", "start", "end", "sentence_start", "sentence_end", "aspect", "polarity"]
+
+
+@dataclass(frozen=True)
+class ReportingTagger(Tagger):
+    """Tagging is slow, so it shows its progress and can be cancelled."""
+
+    job: Job
+
+    def tag(self, texts: Sequence[str]) -> list[list[Mention]]:
+        found: list[list[Mention]] = []
+        for batch in batches(texts, PASSAGES_AT_ONCE):
+            self.job.report(0.05 + 0.75 * len(found) / len(texts), f"Tagging {len(texts):,} texts")
+            found += super().tag(batch)
+        return found
 
 
 def extract(job: Job) -> dict[str, Any]:
@@ -51,7 +67,7 @@ def chosen_tagger(job: Job) -> Tagger | None:
     version = ModelVersion.objects.filter(pk=job.arguments["version"]).exclude(folder="").first()
     if version is None:
         raise InputError("That tagger has been deleted.")
-    return loaded(version, Tagger.load)
+    return ReportingTagger(**vars(loaded(version, Tagger.load)), job=job)
 
 
 def sum_up_again(job: Job) -> None:

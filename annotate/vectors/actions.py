@@ -41,6 +41,7 @@ def request_teaching(
     *,
     file: UploadedFile | None = None,
     source: str = "",
+    strength: float = 1,
     **options: Any,
 ) -> Job:
     """From the norms in `file`, or from one of the user's `norm_sources`."""
@@ -48,9 +49,11 @@ def request_teaching(
         raise InputError("These vectors know emotion already. Teach the set that they came from.")
     if bool(file) == bool(source):
         raise InputError("Choose norms or upload a file of them, but not both.", field="source")
+    if not 0 <= strength <= 2:
+        raise InputError("Give a number from 0 to 2.", field="strength")
     if source and (rating := norm_source(user, source).study):
         options["revision"] = wanted_revision(rating)
-    options |= {"set": plain.pk, "source": source}
+    options |= {"set": plain.pk, "source": source, "strength": strength}
     return request(TEACH, plain.study, user, [file] if file else [], options)
 
 

@@ -16,7 +16,7 @@ from annotate.jobs.api import ACCEPTED, accepted
 from annotate.lexicon.entries import LEXICON
 from annotate.studies.access import MANAGE, READ, StudyAPI, StudyListAPI
 from annotate.vectors import actions, schema
-from annotate.vectors.forms import USUAL_MAPPED, GrowthQuery, LexiconQuery, MapQuery, NeighbourQuery
+from annotate.vectors.forms import GrowthQuery, LexiconQuery, MapQuery, NeighbourQuery
 from annotate.vectors.growth import USUAL_TERMS, GrowingLexicon
 from annotate.vectors.models import VectorSet
 from annotate.vectors.norm_sources import norm_sources
@@ -111,7 +111,7 @@ class Map(VectorsAPI):
     def get(self, request: Request, slug: str, pk: int) -> Response:
         from annotate.vectors.exploring import map_points
 
-        top = cleaned(MapQuery(request.query_params))["top"] or USUAL_MAPPED
+        top = cleaned(MapQuery(request.query_params))["top"] or 500
         return Response(map_points(self.chosen(), top))
 
 

@@ -1,6 +1,7 @@
 """Looking into a set, and taking it away. Only the requests that do so import this, and NumPy."""
 
 from collections.abc import Iterator
+from heapq import nlargest
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,8 +15,8 @@ from mlcore.vectors.writing import FORMATS, NORM_COLUMNS, norm_rows, vector_line
 from moodcrowd.web.downloads import download, table_download
 
 # In the plane's units, of which it has 100 each side of the centre.
-REACH, LETTER_WIDTH, LINE_HEIGHT, MARGIN = 76, 2.9, 6, 84
-MOST_NAMED, LONGEST_NAMED, LISTED = 90, 16, 8
+REACH, SPOT, LETTER_WIDTH, LINE_HEIGHT, MARGIN = 78, 6, 2.9, 6, 84
+CANDIDATES, LONGEST_NAMED, LISTED = 5000, 16, 8
 MOOD_NAMES = [(x, y, 15.0) for x in (-50, 50) for y in (-48, 52)]
 
 
@@ -45,35 +46,34 @@ def map_points(chosen: VectorSet, top: int) -> list[dict[str, Any]]:
     return [point._asdict() for point in emotion_map(chosen.open(), top=top)]
 
 
-def drawn_map(chosen: VectorSet, top: int, marked: list[str]) -> dict[str, Any]:
-    """The commonest words and the `marked` ones, around the mean of the rated words."""
+def drawn_map(chosen: VectorSet, marked: list[str]) -> dict[str, Any]:
+    """The `marked` words and the commonest of each spot, around the mean of the rated words.
+
+    The commonest of all would crowd the centre, since most of them are neutral.
+    """
     vectors = chosen.open()
     emotions = vectors.known_emotions()
-    rated = emotions.values[emotions.rated]
-    centre = rated.mean(axis=0)
-    (valence, arousal), (wide, high) = centre.tolist(), abs(rated - centre).max(axis=0).tolist()
-    special = {point.word: point for point in emotion_map(vectors, marked)}
-    dots = [
-        Dot(
-            word,
-            round(REACH * (point.valence - valence) / wide, 1),
-            round(REACH * (arousal - point.arousal) / high, 1),
-            point.rated,
-            word in special,
-        )
-        for word, point in ({p.word: p for p in emotion_map(vectors, top=top)} | special).items()
-    ]
-    order = {word: place for place, word in enumerate(special)}
-    dots.sort(key=lambda dot: (order.get(dot.word, len(order)), -(dot.x**2) - dot.y**2))
+    valence, arousal = emotions.values[emotions.rated].mean(axis=0).tolist()
+    special = emotion_map(vectors, marked)
+    points = [*special, *emotion_map(vectors, top=CANDIDATES)]
+    wide = max(abs(point.valence - valence) for point in points) or 1
+    high = max(abs(point.arousal - arousal) for point in points) or 1
+    dots: dict[str, Dot] = {}
+    spots: dict[object, Dot] = {}
+    for place, (word, v, a, rated) in enumerate(points):
+        x, y = round(REACH * (v - valence) / wide, 1), round(REACH * (arousal - a) / high, 1)
+        dot = dots.setdefault(word, Dot(word, x, y, rated, place < len(special)))
+        spots.setdefault(word if dot.marked else (x // SPOT, y // SPOT), dot)
     corners = {
-        mood: sorted(
-            (dot for dot in dots if dot.x * v > 0 and dot.y * a < 0),
-            key=lambda dot: -abs(dot.x * dot.y),
-        )[:LISTED]
+        mood: nlargest(
+            LISTED,
+            (dot for dot in dots.values() if dot.x * v > 0 and dot.y * a < 0),
+            key=lambda dot: abs(dot.x * dot.y),
+        )
         for mood, (v, a) in QUADRANTS.items()
     }
-    names = list(islice(with_room(dots), MOST_NAMED))
-    return {"dots": dots, "names": names, "corners": corners, "valence": valence}
+    shown = list(spots.values())
+    return {"dots": shown, "names": list(with_room(shown)), "corners": corners, "valence": valence}
 
 
 def with_room(dots: list[Dot]) -> Iterator[Dot]:

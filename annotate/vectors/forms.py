@@ -12,7 +12,6 @@ from annotate.vectors.norm_sources import norm_sources
 from mlcore.registry import names_in
 
 METHOD_NAMES = names_in("mlcore.vectors.methods")
-USUAL_MAPPED = 500
 # Narrower than the command's, since a site's workers are shared.
 RANGES = {
     "dimensions": (2, 1000),

@@ -79,7 +79,7 @@ def explore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         word=word,
         near=near,
         problem=problem,
-        map=chosen.rated and drawn_map(chosen, forms.USUAL_MAPPED, marked),
+        map=chosen.rated and drawn_map(chosen, marked),
         form=member.is_owner and not chosen.rated and forms.TeachingForm(account_of(request)),
     )
 

@@ -54,6 +54,6 @@ def taught(job: Job, vectors: WordVectors, rated: RatedRows, done: float, note: 
     return add_emotion(
         vectors,
         rated,
-        strength=job.arguments.get("strength", 1),
+        strength=job.arguments["strength"],
         progress=lambda share: job.report(done + 0.45 * share, note),
     )

@@ -54,7 +54,7 @@ def test_uploaded_norms_part_opposites_and_predict_the_rest(api, pages, make_stu
     page = taught.removeprefix("/api/v1")
     shown = pages.get(page, {"word": WORDS[0]}).text
     assert "Before it knew emotion" in shown
-    assert shown.count("<circle") == len(WORDS)
+    assert shown.count(' marked" r=') == 11
 
     pairs = "word1,word2,score\n" + "".join(
         f"{WORDS[0]},{word},{int(word[:4] == 'food')}\n" for word in WORDS[1:40]
@@ -82,6 +82,8 @@ def test_norms_that_do_not_fit_get_a_message(api, make_study):
     assert "other.csv" in other["error"]
     assert "header 'arousal'" in other["error"]
     assert "source" in api.post(address, {}).json()
+    no_number = {"source": "any", "strength": "nan"}
+    assert "strength" in api.post(address, no_number, format="multipart").json()
 
 
 @pytest.mark.parametrize(
@@ -124,10 +126,11 @@ def test_the_crowds_labels_are_a_classification_task(api, make_study, monkeypatc
     assert score["coverage"] == 1
 
 
-def test_the_example_gets_vectors_that_its_crowd_taught(owner):
+def test_the_example_gets_vectors_that_its_crowd_taught(owner, pages):
     pytest.importorskip("torch")
     study = create_example(owner)
     run_jobs("consensus", "vectors-example", "vectors-teach")
     plain, taught = study.vector_sets.order_by("pk")
     assert taught.before == plain
     assert "simulated" in taught.source
+    assert "The vocabulary's emotions" in pages.get(taught.get_absolute_url()).text
