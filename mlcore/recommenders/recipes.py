@@ -55,8 +55,8 @@ class Recipe:
     def described(cls, description: Mapping[str, Any]) -> Self:
         """The recipe that gave this result of `describe`."""
         settings = {k: tuple(v) if isinstance(v, list) else v for k, v in description.items()}
-        kind, parts = settings.pop("model"), settings.pop("parts", ())
-        return cls(kind, tuple(map(cls.described, parts))).changed(**settings)
+        parts = tuple(map(cls.described, settings.pop("parts", ())))
+        return cls(str(settings.pop("model")), parts).changed(**settings)
 
     @property
     def model(self) -> Model:

@@ -7,8 +7,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from mlcore.driving.rule import time_of_day
+from mlcore.errors import InputError
 from recommend.catalog.models import Track
-from recommend.listeners.models import Interaction, Reaction
+from recommend.catalog.names import checked_name
+from recommend.lastfm.models import LastfmImport
+from recommend.listeners.models import Interaction, LastfmLink, Reaction
 from recommend.listeners.subject import TRACKS
 
 
@@ -29,6 +32,20 @@ def forget(reactions: QuerySet[Reaction]) -> None:
     with transaction.atomic():
         reactions.delete()
         TRACKS.note_feedback()
+
+
+def lastfm_name(account: User) -> str:
+    return LastfmLink.objects.filter(account=account).values_list("name", flat=True).first() or ""
+
+
+def link_lastfm(account: User, name: str) -> None:
+    """An empty name unlinks. Only histories from Last.fm are public: those in files may not be."""
+    if not (name := checked_name(name).casefold()):
+        LastfmLink.objects.filter(account=account).delete()
+    elif LastfmImport.objects.filter(kind=LastfmImport.Kind.USER, name__iexact=name).exists():
+        LastfmLink.objects.update_or_create({"name": name}, account=account)
+    else:
+        raise InputError(f"Ask a curator to import {name!r} from Last.fm first.", field="name")
 
 
 def delete_interactions() -> None:

@@ -81,6 +81,19 @@ class Like(APIView):
 
 
 @listening
+class OwnHistory(APIView):
+    serializer_class = schema.LastfmLinkSerializer
+
+    def get(self, request: Request) -> Response:
+        return Response({"name": actions.lastfm_name(account_of(request))})
+
+    def put(self, request: Request) -> Response:
+        """Start from your Last.fm history, once a curator has imported it."""
+        actions.link_lastfm(account_of(request), **validated(self.serializer_class, request))
+        return self.get(request)
+
+
+@listening
 class Interactions(CatalogAPI):
     parser_classes = [parsers.MultiPartParser]
 

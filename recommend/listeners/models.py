@@ -6,6 +6,15 @@ from recommend.catalog.models import MAX_NAME_LENGTH, Track
 MAX_CONTEXT_LENGTH = 60
 
 
+class LastfmLink(models.Model):
+    """The imported Last.fm history that an account has taken as its own taste."""
+
+    account = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    name = models.CharField(max_length=MAX_NAME_LENGTH, help_text="In lower case.")
+
+
 class Reaction(models.Model):
     """An account's like or skip of a track. Nobody else is shown it."""
 

@@ -29,8 +29,12 @@ def listen(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def likes(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, actions.reactions_of(account_of(request)))
-    return render(request, "listeners/likes.html", {"page": page})
+    account = account_of(request)
+    if request.method == "POST":
+        actions.link_lastfm(account, request.POST.get("name", ""))
+        return go_back(request)
+    page, name = page_of(request, actions.reactions_of(account)), actions.lastfm_name(account)
+    return render(request, "listeners/likes.html", {"page": page, "lastfm_name": name})
 
 
 @require_POST

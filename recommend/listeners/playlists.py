@@ -45,7 +45,7 @@ def make_playlist(taste: Taste, wish: Wish, without: Collection[int] = ()) -> Pl
         for each in found
         if each.item in tracks
     ]
-    picks += [familiar(tracks[item], taste.verb) for item in liked if item in tracks]
+    picks += [familiar(tracks[item], taste) for item in liked if item in tracks]
     # A large catalog's shelf may be some seconds old.
     picks = [pick for pick in picks if wish.mood in ("", pick.track.mood)]
     return Playlist(wish, shelf.version, picks)
@@ -66,10 +66,10 @@ def mood_words(track: Track) -> str:
     return f"probably {track.mood}" if track.mood_source == Track.Basis.ESTIMATE else track.mood
 
 
-def familiar(track: Track, verb: str) -> Pick:
-    return Pick(
-        track, ", and ".join(filter(None, [mood_words(track), f"you {verb} it"])), liked=True
-    )
+def familiar(track: Track, taste: Taste) -> Pick:
+    item = str(track.pk)
+    why = ", and ".join(filter(None, [mood_words(track), f"you {taste.verb([item])} it"]))
+    return Pick(track, why, liked=item in taste.liked)
 
 
 def reason(found: Recommendation, tracks: Mapping[str, Track], taste: Taste, wish: Wish) -> str:
@@ -84,7 +84,8 @@ def reason(found: Recommendation, tracks: Mapping[str, Track], taste: Taste, wis
         elif cause.source != "item" or cause.name in tracks:
             causes.append(cause)
     worded = replace(found, causes=tuple(causes))
-    return worded.reason(lambda item: f"“{tracks[item].title or tracks[item].artist}”", taste.verb)
+    verb = taste.verb(near(worded))
+    return worded.reason(lambda item: f"“{tracks[item].title or tracks[item].artist}”", verb)
 
 
 def feature_words(feature: str, track: Track) -> list[str]:

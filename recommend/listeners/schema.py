@@ -61,6 +61,10 @@ class NewReactionSerializer(serializers.Serializer[Any]):
     hour = hour_field()
 
 
+class LastfmLinkSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(allow_blank=True, help_text="Empty for none.")
+
+
 class ListedTracksSerializer(serializers.Serializer[Any]):
     track = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**62),

@@ -25,6 +25,7 @@ API = [
     path("music/recommendations.m3u", api.PlaylistFile.as_view(), name="m3u"),
     path("music/likes/", api.Likes.as_view(), name="likes"),
     path("music/likes/<int:track>/", api.Like.as_view()),
+    path("music/likes/lastfm/", api.OwnHistory.as_view()),
     path("music/interactions/", api.Interactions.as_view()),
 ]
 MUSIC_TABS = [

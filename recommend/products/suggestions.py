@@ -1,15 +1,16 @@
 """Products for a person, from their reviews as they stand now."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from mlcore.recommenders.history import History
+from mlcore.recommenders.reasons import Recommendation
 from mlcore.recommenders.scoring.rows import Mask
-from recommend.products.models import Product, Review
+from recommend.products.models import USUAL_TOP_RATING, Product, Review
 from recommend.products.subject import PRODUCTS
 from recommend.recommenders.shelves import ShelfKeeper, Stocked, stocked
 
@@ -61,10 +62,22 @@ def suggest(reviews: QuerySet[Review], top: int) -> tuple[int | None, list[Sugge
         ratings = recommender.predict_ratings(history, [each.item for each in found])
     named = {item for each in found for item in (each.item, *each.named("item"))}
     products = {str(p.pk): p for p in Product.objects.filter(pk__in=named).defer("aspects")}
-    suggestions = []
+    middle = sum(recommender.baseline.scale if recommender.baseline else (1, USUAL_TOP_RATING)) / 2
+    liked, suggestions = {pk for pk, rating in history.ratings.items() if rating > middle}, []
     for each, rating in zip(found, ratings, strict=True):
         if product := products.get(each.item):
-            causes = [c for c in each.causes if c.source != "item" or c.name in products]
-            reason = replace(each, causes=tuple(causes)).reason(lambda pk: f"“{products[pk]}”")
-            suggestions.append(Suggestion(product, reason, each.score, rating))
+            why = reason(each, products, liked)
+            suggestions.append(Suggestion(product, why, each.score, rating))
     return version, suggestions
+
+
+def reason(found: Recommendation, products: Mapping[str, Product], liked: set[str]) -> str:
+    """A bare purchase or a middling rating counts a little, but is not called a like."""
+    causes = [
+        replace(cause, name=f"in the category {cause.name}") if cause.source == "common" else cause
+        for cause in found.causes
+        if cause.source != "item" or cause.name in products
+    ]
+    found = replace(found, causes=tuple(causes))
+    verb = "liked" if liked.issuperset(found.named("item")[:2]) else "tried"
+    return found.reason(lambda pk: f"“{products[pk]}”", verb)

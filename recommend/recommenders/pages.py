@@ -16,6 +16,9 @@ from recommend.recommenders import actions
 from recommend.recommenders.forms import TrainingForm
 from recommend.recommenders.subjects import Subject
 
+# With fewer, a bootstrap interval is too narrow to trust.
+ENOUGH_USERS = 30
+
 
 @curator_page
 def recommender(request: HttpRequest, subject: Subject) -> HttpResponse:
@@ -28,6 +31,7 @@ def recommender(request: HttpRequest, subject: Subject) -> HttpResponse:
         "form": TrainingForm(initial=lineage.settings),
         "models": MODELS.names,
         "ledger": ledger,
+        "enough_users": ENOUGH_USERS,
         "best": max(rows, key=lambda row: row["ndcg"]["value"], default=None),
         "gains": [row for row in rows if "aspect_gain" in row],
         "comparing": history(lineage, actions.COMPARE)["job"],

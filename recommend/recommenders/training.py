@@ -79,7 +79,8 @@ def next_version(job: Job, lineage: Lineage, feedback: Feedback) -> ModelVersion
 def scored(recipe: Recipe, split: Split | None) -> dict[str, Any]:
     if split is None or recipe.lacks(split.train):
         return {}
-    return evaluate(fit(recipe, split.train), split, top=TOP)
+    users = len({case.user for case in split.cases})
+    return evaluate(fit(recipe, split.train), split, top=TOP) | {"users": users}
 
 
 def ndcg_of(figures: dict[str, Any]) -> float:

@@ -65,6 +65,7 @@ def test_a_listener_picks_a_mood_and_a_strap_steers_the_car_between_songs(site, 
     expect(phone.get_by_role("heading", name="Relaxed music")).to_be_visible()
     phone.get_by_role("button", name="Play Test tones – relaxed-0").tap()
     wait_for(lambda: phone.evaluate(IS_PLAYING))
+    phone.get_by_text("Or a point").tap()
     phone.locator(".plane").tap(position={"x": 190, "y": 60})
     expect(phone.locator(".picks li").first).to_contain_text("among the nearest")
     assert phone.evaluate(IS_PLAYING)

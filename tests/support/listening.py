@@ -10,7 +10,7 @@ from recommend.catalog.actions import NewTrack, add_tracks
 from recommend.catalog.audio import set_audio
 from recommend.catalog.models import Track
 from recommend.catalog.revisions import changing_catalog
-from recommend.listeners import shelf
+from recommend.listeners import shelf, tastes
 from recommend.products import suggestions
 from tests.support.studies import client_with, run_jobs
 
@@ -21,6 +21,7 @@ GENRES = ("jazz", "metal", "folk")
 def _empty_shelves():
     """Each test's database counts revisions from the start, which no real site's does."""
     shelf.SHELF.kept = suggestions.SHELF.kept = None
+    tastes.most_played.cache_clear()
 
 
 def account(name, **flags):

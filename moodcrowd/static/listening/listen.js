@@ -76,6 +76,8 @@ if (wish) {
     clearTimeout(pause);
     pause = setTimeout(() => refresh({ mood: "", valence: plane.point[0], arousal: plane.point[1] }), 200);
   });
+  // On a phone the board would push the playlist off the screen.
+  wish.querySelector("details").open = query.has("valence") || matchMedia("(min-width: 52rem)").matches;
   if (query.has("valence")) plane.place([query.get("valence"), query.get("arousal")].map(Number));
   wish.querySelector("form").addEventListener("submit", (event) => {
     event.preventDefault();

@@ -2,8 +2,10 @@ import time
 
 import pytest
 
+from recommend.catalog.actions import NewPlay, add_plays
 from recommend.catalog.editing import delete_tracks
 from recommend.catalog.models import Track
+from recommend.lastfm.models import LastfmImport
 from recommend.listeners.models import Reaction
 from tests.support.listening import account, add_song, add_songs
 
@@ -74,6 +76,19 @@ def test_likes_are_their_owners_alone(songs, api, pages):
     assert list(Reaction.objects.values_list("account", "context")) == [(other.user.pk, "night")]
 
 
+def test_a_public_lastfm_history_becomes_a_listeners_taste(songs, api):
+    add_plays([NewPlay("Fan", songs["happy metal"], plays=40)])
+    assert api.put(f"{API}likes/lastfm/", {"name": "FAN"}).status_code == 400
+    LastfmImport.objects.create(kind="user", name="Fan")
+    assert api.put(f"{API}likes/lastfm/", {"name": "FAN"}).json() == {"name": "fan"}
+    react(api, songs["angry jazz"])
+    found = playlist(api, mood="sad")
+    assert found["sad metal"].endswith("“happy metal”, which you played")
+    assert found["sad jazz"].endswith("“angry jazz”, which you liked")
+    api.put(f"{API}likes/lastfm/", {"name": ""})
+    assert playlist(api, mood="sad")["sad metal"] == "sad"
+
+
 def test_new_and_deleted_tracks_show_at_once(songs, api):
     react(api, songs["happy jazz"])
     playlist(api)
@@ -113,10 +128,10 @@ def test_lists_cost_the_same_few_queries_however_long(
     for pk in list(songs.values())[:6]:
         react(api, pk)
     playlist(api)
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         assert len(playlist(api, repeats=True)) == 12
     for address in ("/music/listen/", "/music/listen/likes/"):
-        with django_assert_max_num_queries(9):
+        with django_assert_max_num_queries(10):
             assert b"sad jazz" in pages.get(address).content
 
 
