@@ -125,6 +125,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='LastfmLink',
+            fields=[
+                ('account', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
+                ('name', models.CharField(help_text='In lower case.', max_length=500)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Ledger',
             fields=[
                 ('subject', models.CharField(max_length=20, primary_key=True, serialize=False)),
