@@ -39,7 +39,7 @@ class ColdStart:
         return replace(self, content=self.content.with_items(items), fans=fans)
 
     def scores(self, query: Query) -> Values:
-        modelled, content = self._terms(query, query.within(self.trained))
+        modelled, content = self._terms(query)
         scores = modelled + popularity_weight(query) * self.fans
         return scores if content is None else scores + content * query.scores(self.content)
 
@@ -50,13 +50,16 @@ class ColdStart:
             amounts = np.zeros((len(share.keys), len(items)), np.float32)
             amounts[:, liked] = share.amounts
             shares.append(share._replace(amounts=amounts))
-        if (content := self._terms(query, known)[1]) is not None:
+        if (content := self._terms(query)[1]) is not None:
             shares += scaled(self.content.shares(query, items), content[items])
         return shares
 
-    def _terms(self, query: Query, known: Query) -> tuple[Values, Values | None]:
+    def _terms(self, query: Query) -> tuple[Values, Values | None]:
         """The model's scores, and the weight of features for each item."""
-        liked = self.fans > 0
+        return query.once(("terms", id(self)), lambda: self._weigh(query))
+
+    def _weigh(self, query: Query) -> tuple[Values, Values | None]:
+        known, liked = query.within(self.trained), self.fans > 0
         modelled = np.zeros_like(self.fans)
         modelled[: self.trained] = known.scores(self.model) * known.unit(self.model)
         modelled *= liked

@@ -1,13 +1,14 @@
 """What a scorer is asked, and what it answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
 from mlcore.recommenders.scoring.rows import Indices, Mask, Values
 
+Result = TypeVar("Result")
 Space = Literal["feature", "word", "aspect"]
 Source = Literal["item", "feature", "word", "aspect", "context", "popularity", "common"]
 
@@ -41,15 +42,23 @@ class Query:
     interests: Mapping[Space, Mapping[str, float]] = field(default_factory=dict)
     context: str | None = None
     candidates: Mask | None = None
-    _known: dict[int, Values] = field(default_factory=dict, init=False, repr=False)
+    _known: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        """Reasons need what ranking has worked out already."""
+        if key not in self._known:
+            self._known[key] = work()
+        result: Result = self._known[key]
+        return result
 
     def scores(self, scorer: Scorer) -> Values:
-        if id(scorer) not in self._known:
-            self._known[id(scorer)] = scorer.scores(self)
-        return self._known[id(scorer)]
+        return self.once(id(scorer), lambda: scorer.scores(self))
 
     def unit(self, scorer: Scorer) -> float:
         """The factor that brings a scorer's scores of unseen items within -1 to 1."""
+        return self.once(("unit", id(scorer)), lambda: self._unit(scorer))
+
+    def _unit(self, scorer: Scorer) -> float:
         sizes = np.abs(self.scores(scorer))
         sizes[self.items] = 0
         top = float(sizes.max(initial=0))
@@ -69,9 +78,9 @@ class Query:
         if known.all() and (self.candidates is None or len(self.candidates) == size):
             return self
         candidates = None if self.candidates is None else self.candidates[:size]
-        return replace(
-            self, items=self.items[known], strengths=self.strengths[known], candidates=candidates
-        )
+        items, strengths = self.items[known], self.strengths[known]
+        shorter = replace(self, items=items, strengths=strengths, candidates=candidates)
+        return self.once(("within", size), lambda: shorter)
 
     def item_shares(self, closeness: Values) -> Shares:
         return Shares("item", self.items.tolist(), self.strengths[:, None] * closeness)

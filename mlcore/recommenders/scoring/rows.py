@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Indices = NDArray[np.integer[Any]]
 Values = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
+# Shorter rows are quicker to gather cell by cell than to slice.
+SHORT_ROW = 100
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ class SparseRows:
         return cells
 
     def _entries(self, rows: Indices) -> tuple[Indices, Values]:
+        lengths = self.lengths(rows)
+        if (total := lengths.sum()) < SHORT_ROW * len(rows):
+            places = np.repeat(self.starts[rows + 1] - lengths.cumsum(), lengths) + np.arange(total)
+            return self.columns.take(places).astype(np.intp), self.values.take(places)
         starts, ends = self.starts[rows].tolist(), self.starts[rows + 1].tolist()
         slices = list(map(slice, starts, ends)) or [slice(0)]
         return (
