@@ -58,7 +58,9 @@ def folded(
     # A reading from the future shows that the sender's clock is ahead.
     clock = max([heard if now is None else now, *(at for at, _ in values if at is not None)])
     state = KINDS[name]()
-    if sensor and sensor["source"] == source and clock > sensor["clock"] - STALE_SECONDS:
+    # A clock that jumps belongs to another drive, such as a replayed one.
+    same_clock = sensor and -STALE_SECONDS < clock - sensor["clock"] <= KEPT_SECONDS
+    if sensor and same_clock and sensor["source"] == source:
         state = KINDS[name](*sensor["state"])
     for at, value in sorted((clock if at is None else at, value) for at, value in values):
         state = state.after(at, value)

@@ -33,7 +33,8 @@ def read_reviews(job: Job) -> None:
         job.report(0.7 * start / len(ids), f"Reading {len(ids):,} reviews")
         opinions = read(sorted(ids[start : start + READ_AT_ONCE]), seeds)
         seeds = seeds or learn_terms(opinions)
-    stale = list(Product.objects.filter(aspects__isnull=True).values_list("pk", "revision"))
+    waiting = Product.objects.filter(aspects__isnull=True).order_by("-review_count")
+    stale = list(waiting.values_list("pk", "revision"))
     for number, batch in enumerate(batches(stale, 100)):
         job.report(0.7 + 30 * number / len(stale), "Summing up each product")
         summaries = [(pk, revision, summary(pk)) for pk, revision in batch]

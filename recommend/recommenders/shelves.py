@@ -42,7 +42,12 @@ class Kept(Generic[Shelf]):
     shelf: Shelf
     serving: object
     revision: int
+    is_large: bool
     until: float
+
+    def answers(self, serving: object, revision: int) -> bool:
+        resting = self.is_large and time.monotonic() < self.until
+        return serving == self.serving and (revision == self.revision or resting)
 
 
 class ShelfKeeper(Generic[Shelf]):
@@ -56,12 +61,14 @@ class ShelfKeeper(Generic[Shelf]):
     def current(self) -> Shelf:
         (serving,) = fetch_one(SERVING, [self.subject.lineage_name]) or [None]
         revision = self.subject.catalog_revision()
+        if (kept := self.kept) and kept.answers(serving, revision):
+            return kept.shelf
+        if kept and kept.is_large and self.lock.locked():
+            return kept.shelf  # Only the request that builds a large shelf waits for it.
         with self.lock:
-            kept, started = self.kept, time.monotonic()
-            recent = kept and (kept.revision == revision or started < kept.until)
-            if kept and recent and kept.serving == serving:
-                return kept.shelf
-            shelf, size = self.build()
-            rest = PATIENCE * (time.monotonic() - started) if size > LARGE else 0
-            self.kept = Kept(shelf, serving, revision, started + rest)
-            return shelf
+            if not (self.kept and self.kept.answers(serving, revision)):
+                started = time.monotonic()
+                shelf, size = self.build()
+                until = started + PATIENCE * (time.monotonic() - started)
+                self.kept = Kept(shelf, serving, revision, size > LARGE, until)
+            return self.kept.shelf

@@ -85,6 +85,11 @@ def test_old_readings_and_a_strap_off_the_skin_say_nothing(api):
     assert send(api, [{"heart_record": "0446"}]) == NOTHING
 
 
+def test_an_abandoned_replay_does_not_colour_a_real_drive(api):
+    send(api, RACING)
+    assert api.post(f"{API}readings/", {"bpm": 100}).json() == NOTHING | {"live": ["heart"]}
+
+
 def test_the_cars_own_speed_beats_the_phones(api):
     steady = [{"time": t, "speed_kmh": 50} for t in range(200)]
     assert send(api, SHARP, from_location=True)["style"] == "aggressive"
