@@ -1,4 +1,4 @@
-"""Votes saved on recorded studies: python -m benchmarks.replay [savings text forecasts]"""
+"""Votes saved on recorded studies: python -m benchmarks.replay [savings targets text forecasts]"""
 
 import sys
 from collections.abc import Iterator
@@ -26,23 +26,41 @@ def majority(votes: pd.DataFrame, count: int) -> Fit:
     return fit(votes.groupby("item").head(count), "majority")
 
 
+def sets_with(count: int) -> Iterator[tuple[str, pd.DataFrame, pd.Series]]:
+    """Each set's items that have at least `count` votes."""
+    for name in TUNING + HELD_OUT:
+        votes, truth = load(name)
+        votes = votes[votes.groupby("item")["label"].transform("size") >= count]
+        if len(truth := truth[truth.index.isin(votes["item"])]):
+            yield name, votes, truth
+
+
 def savings() -> None:
     for count, budget in ((3, 1.5), (5, 2.25)):
         rows = {}
-        for name in TUNING + HELD_OUT:
-            votes, truth = load(name)
-            votes = votes[votes.groupby("item")["label"].transform("size") >= count]
-            truth = truth[truth.index.isin(votes["item"])]
-            if len(truth):
-                runs = [
-                    {
-                        "majority": accuracy(majority(shuffled, count), truth),
-                        "replay": accuracy(replay(shuffled, budget), truth),
-                    }
-                    for shuffled in shuffles(votes)
-                ]
-                rows[name] = dict(pd.DataFrame(runs).mean())
+        for name, votes, truth in sets_with(count):
+            runs = [
+                {
+                    "majority": accuracy(majority(shuffled, count), truth),
+                    "replay": accuracy(replay(shuffled, budget), truth),
+                }
+                for shuffled in shuffles(votes)
+            ]
+            rows[name] = dict(pd.DataFrame(runs).mean())
         show(f"Majority of {count} votes, and replay at {budget} an item", rows)
+
+
+def targets() -> None:
+    """What a target confidence buys with no budget, at five votes an item at most."""
+    rows: dict[str, dict[str, float]] = {}
+    for name, votes, truth in sets_with(5):
+        votes = next(shuffles(votes))
+        rows[name] = {f"majority of {n}": accuracy(majority(votes, n), truth) for n in (3, 5)}
+        for target in (0.8, 0.9):
+            result = replay(votes, 5, max_votes=5, target_confidence=target)
+            rows[name][f"accuracy at {target}"] = accuracy(result, truth)
+            rows[name][f"votes at {target}"] = result.items["votes"].mean()
+    show("A target confidence", rows)
 
 
 def text() -> None:
@@ -83,6 +101,6 @@ def forecasts() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (savings, text, forecasts)}
+    parts = {part.__name__: part for part in (savings, targets, text, forecasts)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

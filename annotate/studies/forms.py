@@ -10,7 +10,7 @@ from annotate.studies.models import Study
 
 POLICY_FIELDS = ["votes_per_item", "target_confidence", "min_votes", "max_votes", "budget"]
 OWN_LABELS = "own"
-RECOMMENDED_CONFIDENCE = 0.95
+RECOMMENDED_CONFIDENCE = 0.8
 
 
 class PolicyForm(forms.ModelForm[Study]):

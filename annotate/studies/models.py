@@ -60,7 +60,8 @@ class Study(models.Model):
         null=True,
         blank=True,
         validators=between(0.5, 1),
-        help_text="An item gets no more votes once its label is this likely to be right.",
+        help_text="An item gets no more votes once its label is this likely to be right. "
+        "0.8 takes about two and a half votes an item, and 0.9 about three and a half.",
     )
     budget = models.IntegerField(
         null=True,

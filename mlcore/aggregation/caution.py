@@ -11,7 +11,18 @@ DOUBT = 4.0
 Z_ONE_PERCENT = 2.326
 # A crowd this large is sure to vary in skill, even where answers overlap too thinly to prove it.
 LARGE_CROWD, MANY_VOTES = 15, 400
+UNGIVEN_MARGIN = 0.1
 MAX_SAMPLE = 1_000_000
+
+
+def given_labels_first(evidence: Evidence, scores: Floats) -> Floats:
+    """A label can win only if an annotator or the classifier gave it."""
+    given = evidence.counts > 0
+    if (prior := evidence.prior) is not None:
+        given |= (prior == prior.max(axis=1, keepdims=True)) & (prior > 0)
+    given |= ~given.any(axis=1, keepdims=True)
+    best = np.where(given, scores, -np.inf).max(axis=1, keepdims=True)
+    return np.where(given, scores, np.minimum(scores, best - UNGIVEN_MARGIN))
 
 
 def defer_to_count(

@@ -24,8 +24,8 @@ def text_prior(
     """
     labels = fit.probabilities.set_axis(as_text(fit.evidence.items))
     texts = texts.set_axis(as_text(texts.index)).dropna()
-    # Sorted, so that the folds do not depend on the order of the rows.
-    texts = texts[texts.str.strip() != ""].sort_index()
+    # Sorted, so that the folds depend neither on the order of the rows nor on the items' ids.
+    texts = texts[texts.str.strip() != ""].sort_index().sort_values(kind="stable")
     voted = labels.index.get_indexer(texts.index) >= 0
     if voted.sum() < MIN_TEXTS:
         logger.info("The text does not vote: fewer than %d voted items have one.", MIN_TEXTS)

@@ -8,7 +8,7 @@ from functools import partial
 
 import pandas as pd
 
-from mlcore.aggregation import Fit
+from mlcore.aggregation import Fit, fit
 from mlcore.aggregation.traces import DIMENSIONS
 from mlcore.errors import InputError
 from mlcore.tables import Role, Shape, label_key, read_items, read_table, read_votes
@@ -35,6 +35,14 @@ class Study:
         if options.gold and self.truth is None:
             raise InputError("--gold needs a truth column, in VOTES or in ITEMS.")
         return self.truth if options.gold else None
+
+    def fit(self, options: argparse.Namespace) -> Fit:
+        """As the site does it: from the votes, and then again with the text's vote."""
+        known, voter = self.known(options), self.text_voter(options)
+        result = fit(self.votes, options.method, known=known)
+        return (
+            fit(self.votes, options.method, known=known, prior=voter(result)) if voter else result
+        )
 
     def text_voter(
         self, options: argparse.Namespace

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from mlcore.aggregation import METHODS, fit, fit_scale, fit_sets, fit_traces
+from mlcore.aggregation import METHODS, fit_scale, fit_sets, fit_traces
 from mlcore.aggregation.traces import DIMENSIONS
 from moodcrowd.columns import print_csv
 from moodcrowd.commands._votes import Study, add_study_flags, read_study
@@ -33,10 +33,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _choices(study: Study, options: argparse.Namespace) -> Tables:
-    known, voter = study.known(options), study.text_voter(options)
-    result = fit(study.votes, options.method, known=known)
-    if voter:
-        result = fit(study.votes, options.method, known=known, prior=voter(result))
+    result = study.fit(options)
     return result.items[COLUMNS], result.annotators
 
 

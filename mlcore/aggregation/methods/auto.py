@@ -12,7 +12,7 @@ and `calibration`, which discounts votes for the errors that annotators share.
 import numpy as np
 
 from mlcore.aggregation.calibration import calibrate, shared_error
-from mlcore.aggregation.caution import defer_to_count
+from mlcore.aggregation.caution import defer_to_count, given_labels_first
 from mlcore.aggregation.evidence import Evidence
 from mlcore.aggregation.ids import Floats
 from mlcore.aggregation.inference import (
@@ -127,5 +127,6 @@ def _rounds(evidence: Evidence) -> int:
 def _finish(
     evidence: Evidence, scores: Floats, text_scores: Floats | None, discount: float | None
 ) -> Floats:
+    scores = given_labels_first(evidence, scores)
     probabilities = calibrate(evidence, scores, discount)
     return defer_to_count(evidence, probabilities, scores, text_scores)
