@@ -26,7 +26,10 @@ class Child:
 
     def start(self) -> None:
         command = [sys.executable, "-P", "-m", "moodcrowd", *self.arguments]
-        self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=self.inherited)
+        # Children log to standard error. Standard output has only Celery's advice about Ctrl+C.
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, pass_fds=self.inherited
+        )
 
 
 def supervise(children: Sequence[Child]) -> None:

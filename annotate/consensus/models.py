@@ -3,13 +3,9 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from moodcrowd.database import json_text
 
-
-def as_cell(value: Any) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else json_text(value)
+def as_label(value: Any) -> str:
+    return value if isinstance(value, str) else ""
 
 
 class Consensus(models.Model):
@@ -22,7 +18,7 @@ class Consensus(models.Model):
         "annotate.Item", models.CASCADE, related_name="verdicts", db_index=False
     )
     question = models.CharField(max_length=100)
-    label = models.TextField(help_text="`value` as a table's cell. Empty for a tie.")
+    label = models.CharField(max_length=200, help_text="`value`, if that is one label.")
     confidence = models.FloatField()
     tie = models.BooleanField()
     votes = models.IntegerField()
@@ -33,6 +29,9 @@ class Consensus(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "question"], name="one_verdict")]
         indexes = [
+            models.Index(
+                fields=["study", "question", "label", "-dispute", "item"], name="by_label"
+            ),
             models.Index(fields=["study", "question", "-dispute", "item"], name="most_disputed"),
             models.Index(fields=["study", "question", "confidence", "item"], name="least_sure"),
         ]

@@ -8,11 +8,12 @@ from django.db import transaction
 
 from annotate.consensus.ballots import BallotBox, Ballots, Verdicts
 from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
-from annotate.consensus.models import Consensus, as_cell
+from annotate.consensus.models import Consensus, as_label
 from annotate.consensus.text_vote import request_text_vote, with_text_vote
 from annotate.planning.planner import plan_study
 from annotate.studies.models import Study
 from annotate.studies.revisions import current_revision
+from mlcore.aggregation import Fit
 from moodcrowd.database import batches, insert_rows, json_text, stream_rows, update_rows
 from moodcrowd.features import collect
 from moodcrowd.jobs.models import Job
@@ -58,12 +59,12 @@ def verdict_rows(ballots: Ballots, verdicts: Verdicts) -> dict[int, Row]:
     items = verdicts.items.round({"confidence": 3, "dispute": 3})
     columns = ("item", "value", "confidence", "tie", "votes", "dispute", "detail")
     rows = {
-        item: (as_cell(value), *numbers, value, detail)
+        item: (as_label(value), *numbers, value, detail)
         for item, value, *numbers, detail in zip(*(items[c].tolist() for c in columns), strict=True)
     }
     for item, value in ballots.known.items():
         *_, votes, dispute, _, detail = rows.get(item, (0, 0.0, None, None))
-        rows[item] = (as_cell(value), 1.0, False, votes, dispute, value, detail)
+        rows[item] = (as_label(value), 1.0, False, votes, dispute, value, detail)
     return rows
 
 
@@ -113,7 +114,17 @@ def summarise(ballots: Ballots, verdicts: Verdicts) -> dict[str, Any]:
     picked = Counter(label for value in values for label in ballots.question.picks(value))
     return {
         "voted": len(items),
+        "split": split_but_labelled(verdicts),
         "ties": int(items["tie"].sum()),
         "confidence": items["confidence"].mean(),
         "labels": picked.most_common(),
     }
+
+
+def split_but_labelled(verdicts: Verdicts) -> int:
+    """The items whose votes are level, and which the annotators' records or the text decided."""
+    if not isinstance(verdicts.fit, Fit):
+        return 0
+    counts = verdicts.fit.evidence.counts
+    is_level = (counts == counts.max(axis=1, keepdims=True, initial=1)).sum(axis=1) > 1
+    return int((is_level & ~verdicts.items["tie"]).sum())

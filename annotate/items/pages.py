@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.consensus.freshness import CONSENSUS, stored_result
-from annotate.items.actions import edit_item
+from annotate.items.actions import NEEDS_TRUTH, edit_item
 from annotate.items.dossiers import dossiers_of
 from annotate.items.models import Item
 from annotate.items.search import ItemSearch, find_items
@@ -57,5 +57,6 @@ def item(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
 def set_role(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
     item = get_object_or_404(member.study.items, pk=item_id)
     edit_item(item, role=Item.Role(cleaned(RoleForm(request.POST))["role"]))
-    messages.success(request, f"This is now a {item.role} item.")
+    hint = " Check its right answer below." if item.role in NEEDS_TRUTH else ""
+    messages.success(request, f"This is now a {item.role} item.{hint}")
     return redirect("item", member.study.slug, item_id)

@@ -17,7 +17,7 @@ ITEM_FILTERS = {
     "flagged": Q(pk__in=FLAGGED),
     **{role: Q(role=role) for role in Item.Role.values if role != Item.Role.TASK},
 }
-VERDICT_FILTERS = {"ties": Q(tie=True), "disputed": Q(dispute__gt=0)}
+VERDICT_FILTERS = {"ties": Q(label="", tie=True), "disputed": Q(dispute__gt=0)}
 VERDICT_ORDERS = {"disputed": ("-dispute", "item_id"), "unsure": ("confidence", "item_id")}
 
 

@@ -18,6 +18,7 @@ from mlcore.evaluation.duplicates import held_out
 from moodcrowd.database import json_text, stream_rows
 
 MOST_TAGS = 50
+MOST_UNLABELLED = 5000
 
 
 @dataclass
@@ -45,6 +46,14 @@ class Lessons:
     def is_held_out(self) -> pd.Series:
         """An item that a version was trained on, or its near-duplicate, never comes to be."""
         return pd.Series(held_out(self.items["text"]), self.items.index, dtype=bool)
+
+    @cached_property
+    def unlabelled(self) -> pd.Series:
+        """Texts that show a model what the study is like, less those that draw the held-out lot."""
+        items = self.study.items.filter(role=Item.Role.TASK, answered=0).order_by("position")
+        texts = pd.Series(dict(items.values_list("pk", "text")[:MOST_UNLABELLED]), dtype=object)
+        texts = texts.drop(self.items.index, errors="ignore")
+        return texts[~held_out(texts)] if len(texts) else texts
 
     @cached_property
     def targets(self) -> pd.DataFrame:

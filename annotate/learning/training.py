@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from annotate.consensus.freshness import CONSENSUS, stored_revision
 from annotate.learning.actions import question_of, request_guesses
 from annotate.learning.lessons import Lessons
@@ -50,13 +52,14 @@ def earlier_try(lineage: Lineage, lessons: Lessons) -> ModelVersion | None:
 def new_version(job: Job, lineage: Lineage, lessons: Lessons) -> ModelVersion:
     taught = lessons.items.index[~lessons.is_held_out]
     task = str(lessons.question.learning_task)
+    texts = pd.concat([lessons.items.loc[taught, "text"], lessons.unlabelled])
     model = classify.train(
-        lessons.items.loc[taught, "text"],
-        lessons.targets.loc[taught],
+        texts,
+        lessons.targets.reindex(texts.index),
         task=task,
         model=lineage.settings["model"],
         effort=lineage.settings["effort"],
-        highlights=lessons.highlights(taught),
+        highlights=lessons.highlights(texts.index),
         progress=lambda done: job.report(0.9 * done, f"Learning from {len(taught):,} items"),
     )
     job.report(0.9, "Scoring it on the held-out items")

@@ -14,7 +14,7 @@ from annotate.people.actions import start
 from annotate.queue import schema
 from annotate.queue.answering import Receipt, pass_item, submit_answer
 from annotate.queue.models import Lease
-from annotate.queue.replies import progress, recent_answers, turn_reply
+from annotate.queue.replies import edition, progress, recent_answers, turn_reply
 from annotate.queue.turns import take_turn
 from annotate.studies.access import ANNOTATE, StudyAPI
 from moodcrowd.web.media import AUDIO_REPLY, serve_audio
@@ -36,7 +36,7 @@ class WorkAPI(AnnotatorAPI):
 
     def reply(self, receipt: Receipt) -> Response:
         body: dict[str, Any] = {"next": turn_reply(self.member, receipt.next)}
-        body["progress"] = progress(self.member)
+        body |= {"progress": progress(self.member), "edition": edition(self.study)}
         if receipt.surplus:
             body["surplus"] = True
         if receipt.feedback:

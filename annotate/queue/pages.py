@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotate.people.language import in_annotators_language
 from annotate.people.models import Member
-from annotate.queue.replies import progress, recent_answers
+from annotate.queue.replies import edition, progress, recent_answers
 from annotate.studies.access import ANNOTATE, REVIEW, study_page
 from moodcrowd.web.navigation import public_link
 
@@ -32,6 +32,7 @@ def task_page(
 ) -> HttpResponse:
     study = member.study
     setup["api"] = reverse(next_url, args=[study.slug]).removesuffix("next/")
+    setup["edition"] = edition(study)
     setup["listen"] = study.min_listen_seconds
     setup["pseudonym"] = member.pseudonym
     setup["questions"] = study.questions

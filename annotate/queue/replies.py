@@ -1,9 +1,11 @@
 """Everything that an annotator is sent. Nothing here tells of gold, or of anyone else's answer."""
 
 import hashlib
+import zlib
 from typing import Any
 from urllib.parse import urlencode
 
+import orjson
 from django.conf import settings
 from django.urls import reverse
 
@@ -11,6 +13,7 @@ from annotate.people.models import Invite, Member
 from annotate.questions.question import Content
 from annotate.queue.models import Answer
 from annotate.queue.turns import Rest, Turn, Work
+from annotate.studies.models import Study
 from mlcore.text.tokens import token_spans
 
 CORRECTABLE = 10
@@ -56,6 +59,11 @@ def completion(member: Member) -> dict[str, str] | None:
     if member.invite and member.invite.kind == Invite.Kind.PROLIFIC:
         return {"code": code, "url": f"{PROLIFIC_RETURN}?{urlencode({'cc': code})}"}
     return {"code": code}
+
+
+def edition(study: Study) -> int:
+    """Changes with what annotators are asked, so that a page that is open can tell."""
+    return zlib.crc32(orjson.dumps([study.instructions, study.questions]))
 
 
 def progress(member: Member) -> dict[str, int]:

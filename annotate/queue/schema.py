@@ -46,6 +46,7 @@ class ProgressSerializer(serializers.Serializer[Any]):
 class ReceiptSerializer(serializers.Serializer[Any]):
     next = TurnSerializer()
     progress = ProgressSerializer()
+    edition = serializers.IntegerField(help_text="Changes with the instructions or questions.")
     surplus = serializers.BooleanField(required=False)
     feedback = serializers.DictField(required=False, help_text="After a practice item.")
 

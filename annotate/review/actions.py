@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from annotate.consensus.models import Ruling, as_cell
+from annotate.consensus.models import Ruling, as_label
 from annotate.items.models import Item
 from annotate.people.models import Member
 from annotate.studies.revisions import changing
@@ -43,7 +43,7 @@ def undo_ruling(item: Item, question: str) -> None:
             else:
                 verdict.update(
                     value=ruling.crowd_value,
-                    label=as_cell(ruling.crowd_value),
+                    label=as_label(ruling.crowd_value),
                     confidence=ruling.crowd_confidence,
                     tie=ruling.crowd_value is None,
                 )

@@ -43,7 +43,7 @@ def request_retraining(kind: JobKind, lineage: Lineage, size: int) -> None:
     """The data has changed, and has this `size`. Retrain soon if it has grown much, else later."""
     if lineage.settings.get("automatic", True):
         notable = abs(size - lineage.tried_on) >= NOTABLE_GROWTH * lineage.tried_on
-        delay = 2 * lineage.seconds if notable else max(QUIET_SECONDS, 20 * lineage.seconds)
+        delay = 5 * lineage.seconds if notable else max(QUIET_SECONDS, 20 * lineage.seconds)
         request_training(kind, lineage, delay=delay)
 
 

@@ -21,4 +21,4 @@ def is_our_header(names: Sequence[str]) -> bool:
     """Whether we wrote this table. In anyone else's, a leading quote is part of the text."""
     if list(names[:2]) in (["item", "annotator"], ["term", "label"], ["label", "confidence"]):
         return True
-    return names[0] == "item" and not {"confidence", "tie", "votes"}.isdisjoint(names)
+    return names[0] == "item" and "confidence" in names

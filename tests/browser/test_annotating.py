@@ -104,10 +104,23 @@ def test_an_answer_outlives_a_dropped_network(start):
     button(page, "neg").click()
     button(page, "Submit").click()
     expect(page.get_by_text("No connection")).to_be_visible()
-    expect(button(page, "first")).to_have_attribute("aria-pressed", "true")
+    page.get_by_text("pos").click(force=True)
+    expect(page.locator("[aria-pressed=true]")).to_have_text(["first", "neg 2"])
     page.context.set_offline(False)
     expect_count(page, 1)
     assert stored() == [{"label": "neg", "keywords": [[0, 5]]}]
+
+
+def test_a_question_added_meanwhile_appears_beside_the_answer_so_far(start, site):
+    page, stored = start(["first text"])
+    page.keyboard.press("2")
+    questions = [LABEL, KEYWORDS, {"name": "stars", "kind": "scale"}]
+    site.api.patch(f"studies/{page.url.split('/')[-3]}/", json={"questions": questions})
+    page.keyboard.press("Enter")
+    button(page, "4").click()
+    button(page, "Submit").click()
+    expect_count(page, 1)
+    assert stored() == [{"label": "neg", "keywords": [], "stars": 4}]
 
 
 def test_practice_shows_its_answer_and_the_end_shows_the_code(start):

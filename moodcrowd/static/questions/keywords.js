@@ -9,8 +9,15 @@ export default function mount(root, { changed, claimText }) {
 
   const text = createWords(claimText() ?? root.querySelector(".item-text"), (index) => {
     words[index].ariaPressed = String(!isMarked(index));
+    list();
     changed();
   });
+
+  function list() {
+    const picked = root.querySelector("[data-none]");
+    const marked = words.filter((_, index) => isMarked(index)).map((word) => word.textContent);
+    picked.textContent = marked.join(" · ") || picked.dataset.none;
+  }
 
   return {
     show(item, spans = []) {
@@ -19,6 +26,7 @@ export default function mount(root, { changed, claimText }) {
       tokens.forEach(([start, end], index) => {
         words[index].ariaPressed = String(spans.some(([from, to]) => from < end && start < to));
       });
+      list();
     },
     value: () => tokens.filter((_, index) => isMarked(index)),
   };

@@ -17,6 +17,7 @@ let turn; // What the server last told us to do.
 let revisiting = null; // The index in `recent` of the answer on screen, when going back.
 let poll;
 let busy = false;
+let isOutdated = false; // The owner has changed the instructions or the questions.
 
 const shown = () => (revisiting === null ? turn : recent[revisiting]);
 
@@ -30,15 +31,27 @@ const sheet = await createSheet(setup.questions, {
 async function send(call, body) {
   busy = true;
   document.body.ariaBusy = "true";
+  byId("work").inert = true; // What is on screen must stay what is being sent.
   const reply = await persist(`${setup.api}${call}/`, body, (troubled) => (byId("offline").hidden = !troubled));
   busy = false;
   document.body.ariaBusy = "false";
+  byId("work").inert = false;
+  isOutdated ||= "edition" in reply.body && reply.body.edition !== setup.edition;
   if (reply.body.progress) screen.showProgress(reply.body.progress);
-  if (!reply.ok && !sheet.showErrors(reply.body)) screen.showFailure(messageOf(reply.body));
+  if (!reply.ok) explain(reply);
   return reply.ok ? reply.body : null;
 }
 
+function explain({ status, body }) {
+  if (sheet.showErrors(body)) return;
+  // Any other name is a question that was added since the page loaded. The draft outlives a reload.
+  const isNewQuestion = status === 400 && !["lease", "values", "reason", "detail"].some((name) => name in body);
+  if (isNewQuestion) location.reload();
+  else screen.showFailure(messageOf(body));
+}
+
 function showTurn(next = turn, pause = 1000) {
+  if (isOutdated) return location.reload();
   turn = next;
   revisiting = null;
   clearTimeout(poll);
