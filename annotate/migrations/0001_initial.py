@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                 ('votes_per_item', models.IntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)])),
                 ('min_votes', models.IntegerField(blank=True, help_text='By default one, or two if the study builds a lexicon.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='fewest votes per item')),
                 ('max_votes', models.IntegerField(default=5, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='most votes per item')),
-                ('target_confidence', models.FloatField(blank=True, help_text='An item gets no more votes once its label is this likely to be right.', null=True, validators=[django.core.validators.MinValueValidator(0.5), django.core.validators.MaxValueValidator(1)])),
+                ('target_confidence', models.FloatField(blank=True, help_text='An item gets no more votes once its label is this likely to be right. 0.8 takes about two and a half votes an item, and 0.9 about three and a half.', null=True, validators=[django.core.validators.MinValueValidator(0.5), django.core.validators.MaxValueValidator(1)])),
                 ('budget', models.IntegerField(blank=True, help_text='The most answers that you will pay for, with gold and practice items.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000000)])),
                 ('method', models.CharField(default='auto', max_length=20, verbose_name='aggregation method')),
                 ('gold_rate', models.FloatField(default=0.1, help_text="The share of each annotator's items that are hidden gold items, if any exist.", validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
@@ -158,7 +158,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('question', models.CharField(max_length=100)),
-                ('label', models.TextField(help_text="`value` as a table's cell. Empty for a tie.")),
+                ('label', models.CharField(help_text='`value`, if that is one label.', max_length=200)),
                 ('confidence', models.FloatField()),
                 ('tie', models.BooleanField()),
                 ('votes', models.IntegerField()),
@@ -422,6 +422,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='guess',
             constraint=models.UniqueConstraint(fields=('item', 'question'), name='one_guess'),
+        ),
+        migrations.AddIndex(
+            model_name='consensus',
+            index=models.Index(fields=['study', 'question', 'label', '-dispute', 'item'], name='by_label'),
         ),
         migrations.AddIndex(
             model_name='consensus',
