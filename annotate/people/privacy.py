@@ -41,9 +41,13 @@ def personal_data(member: Member) -> dict[str, Any]:
 def erase_identity(member: Member) -> None:
     """Their answers stay, under a new pseudonym that nothing stored links to them."""
     with changing(member.study):
-        forgotten = {"name": "", "origin": {}, "status_reason": "", "role": Role.ANNOTATOR}
-        forgotten |= dict.fromkeys(("user", "token", "invite"))
-        Member.objects.filter(pk=member.pk).update(pseudonym=new_pseudonym(), **forgotten)
+        Member.objects.filter(pk=member.pk).update(
+            pseudonym=new_pseudonym(),
+            role=Role.ANNOTATOR,
+            origin={},
+            **dict.fromkeys(("name", "status_reason"), ""),
+            **dict.fromkeys(("user", "token", "invite")),
+        )
         if not member.study.members.filter(role=Role.OWNER).exists():
             raise InputError(f"“{member.study.title}” needs another owner first.")
         member.leases.update(reason="")
