@@ -11,12 +11,13 @@ from mlcore.errors import InputError
 from mlcore.moods import hetrec
 from mlcore.moods.dumps import read_tag_document, read_tag_dump
 from mlcore.tables import ColumnError
+from moodcrowd.database import plain_json
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Track
 from recommend.moods.freshness import request_moods
 from recommend.song_files.recordings import store_recordings
 from recommend.song_files.songs import Tally, store_dump, store_songs
-from recommend.song_files.table import SongTable, is_tags_table
+from recommend.song_files.table import MOST_FEATURES, SongTable, is_tags_table
 from recommend.song_files.unpacking import is_audio, unpacked
 
 BROUGHT = {
@@ -36,7 +37,7 @@ def run_import(job: Job) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         paths = list(unpacked(files_of(staged), Path(folder)))
         tables = [path for path in paths if not is_audio(path.name)]
-        for store in read_all(tables, Path(folder), job.arguments):
+        for store in read_all(tables, Path(folder), job):
             store(tally)
         store_recordings([path for path in paths if is_audio(path.name)], tally)
     discard(staged)
@@ -50,22 +51,32 @@ def run_import(job: Job) -> dict[str, Any]:
     return {"message": message, **counts, "notes": tally.notes}
 
 
-def read_all(
-    paths: list[Path], scratch: Path, options: Mapping[str, Any]
-) -> list[Callable[[Tally], None]]:
+def read_all(paths: list[Path], scratch: Path, job: Job) -> list[Callable[[Tally], None]]:
     """Read every file before any is stored, and return what stores each."""
     if any(hetrec.is_taggings(path.name) for path in paths):
         (folder := scratch / "hetrec").mkdir()
         for name, path in {path.name: path for path in paths}.items():
             (folder / name).symlink_to(path)
         return [partial(store_dump, hetrec.read_folder(folder), artists_only=True)]
-    try:
-        return [read(path, options.get("columns") or {}, options.get("midpoint")) for path in paths]
-    except ColumnError as error:
-        choices = ", ".join(map(repr, error.candidates[:12])) or "none"
-        raise InputError(
-            f'{error.cause}. Rename a column to "{error.role}". Its other columns: {choices}.'
-        ) from None
+    stores = []
+    for path in paths:
+        answered = job.arguments.get("answers", {}).get(path.name, {})
+        columns = (job.arguments.get("columns") or {}) | answered
+        try:
+            stores.append(read(path, columns, job.arguments.get("midpoint")))
+        except ColumnError as error:
+            raise asked(job, path.name, error) from None
+    return stores
+
+
+def asked(job: Job, file: str, error: ColumnError) -> InputError:
+    """The failed job's result holds the question, which the page puts to the user."""
+    if not error.candidates:
+        return InputError(f"{error.cause}. Add that column.")
+    unclear = {"file": file, "role": error.role, "candidates": error.candidates[:MOST_FEATURES]}
+    Job.objects.filter(pk=job.pk).update(result=plain_json({"unclear": unclear}))
+    choices = ", ".join(repr(name[:40]) for name in error.candidates[:12])
+    return InputError(f"{error.cause}. Say which column is the {error.role}: {choices}.")
 
 
 def read(path: Path, columns: Mapping[str, str], midpoint: float | None) -> Callable[[Tally], None]:

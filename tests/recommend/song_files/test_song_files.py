@@ -148,3 +148,24 @@ def test_the_million_song_subset_gives_the_twenty_tracks_of_the_rule(api, public
     assert counts == {"relaxed": 12, "happy": 7, "angry": 1}
     reply = api.get(f"{MUSIC}export/tracks.csv", {"labels": "4q", "balance": True})
     assert "no track is sad" in reply.json()["detail"]
+
+
+def test_the_page_asks_which_column_is_which_for_each_file(api, pages):
+    files = {"odd.csv": "act,tune\nAbba,SOS\n", "plain.csv": "artist,title\nBlur,Tender\n"}
+    job = send_songs(api, files)
+    unclear = {"file": "odd.csv", "role": "artist", "candidates": ["act", "tune"]}
+    assert (job["state"], job["result"]) == ("failed", {"unclear": unclear})
+
+    for role, column in (("artist", "act"), ("title", "tune")):
+        assert not Track.objects.exists()
+        shown = pages.get("/music/import/").text
+        assert f"is the {role}?" in shown
+        (address,) = re.findall(r"/music/import/\d+/column/", shown)
+        pages.post(address, {"column": "no such"})
+        assert pages.post(address, {"column": column}).status_code == 302
+        run_jobs()
+    assert set(Track.objects.values_list("artist", "title")) == {
+        ("Abba", "SOS"),
+        ("Blur", "Tender"),
+    }
+    assert "Which column" not in pages.get("/music/import/").text
