@@ -128,7 +128,7 @@ class Download(VectorsAPI):
 class PredictedNorms(VectorsAPI):
     @extend_schema(parameters=TABLE[:1], responses=TABLE_REPLY)
     def get(self, request: Request, slug: str, pk: int, extension: str) -> HttpResponseBase:
-        """`word,valence,arousal,rated` for every word. Where `rated` is false, it is predicted."""
+        """`word,valence,arousal,rated`. Where `rated` is false, the norms are predicted."""
         from annotate.vectors.exploring import norms_download
 
         return norms_download(self.chosen(), extension)

@@ -1,7 +1,7 @@
 """Write word2vec text, word2vec binary and GloVe files, each also gzipped."""
 
 import gzip
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -9,12 +9,15 @@ from typing import BinaryIO
 import numpy as np
 import orjson
 
+from mlcore.affect.unrated import worth_predicting
 from mlcore.errors import InputError
+from mlcore.vectors.ratings import Rating
 from mlcore.vectors.word_vectors import WordVectors
 from mlcore.writers import WRITERS
 
 FORMATS = ("word2vec", "binary", "glove")
 NORM_COLUMNS = {"word": str, "valence": float, "arousal": float, "rated": bool}
+NormRow = tuple[str, float, float, bool]
 
 
 def write_vectors(vectors: WordVectors, path: Path | str, form: str | None = None) -> None:
@@ -25,16 +28,23 @@ def write_vectors(vectors: WordVectors, path: Path | str, form: str | None = Non
         dump_vectors(vectors, file, form)
 
 
-def write_norms(vectors: WordVectors, path: Path | str) -> None:
+def write_norms(vectors: WordVectors, path: Path | str, given: Iterable[Rating] = ()) -> None:
     """A CSV of `word,valence,arousal,rated`, which serves wherever norms are read."""
     with replacing(Path(path)) as file:
-        file.writelines(WRITERS["csv"].write(NORM_COLUMNS, norm_rows(vectors)))
+        file.writelines(WRITERS["csv"].write(NORM_COLUMNS, norm_rows(vectors, given)))
 
 
-def norm_rows(vectors: WordVectors) -> Iterator[tuple[str, float, float, bool]]:
-    emotions = vectors.known_emotions()
+def norm_rows(vectors: WordVectors, given: Iterable[Rating] = ()) -> list[NormRow]:
+    """The rated words, with any of `given` that have no vector, and the predictions worth using."""
+    emotions, given = vectors.known_emotions(), list(given)
     valence, arousal = emotions.values.astype(float).round(4).T.tolist()
-    return zip(vectors.words, valence, arousal, emotions.rated.tolist(), strict=True)
+    rows: list[NormRow] = list(
+        zip(vectors.words, valence, arousal, emotions.rated.tolist(), strict=True)
+    )
+    found = vectors.rows(word for word, _, _ in given)
+    rows += [(*rating, True) for rating, row in zip(given, found, strict=True) if row < 0]
+    useful = worth_predicting(vectors.words, (word for word, _, _, rated in rows if rated))
+    return [row for row in rows if row[3] or row[0] in useful]
 
 
 @contextmanager

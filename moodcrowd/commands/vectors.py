@@ -53,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = emotion.add_argument
     add("vectors", metavar="VECTORS")
     add("--norms", required=True, help="a table of `word,valence,arousal`, on any scale")
-    add("--norms-out", type=output_path, metavar="FILE", help="write norms for every word as CSV")
+    add("--norms-out", type=output_path, metavar="FILE", help="write the extended norms as CSV")
     add("--strength", type=float, default=1.0, help="how far opposites part, 0 to 2 (default 1)")
     add("--check", action="store_true", help="hold out a fifth of the norms, and only report")
     add_column_flags(emotion, *NORM_ROLES)
@@ -131,7 +131,7 @@ def run_emotion(options: argparse.Namespace) -> None:
         print_report(asdict(judge_held_out(vectors, after, rated)), as_json=options.json)
         return
     if options.norms_out:
-        write_norms(after, options.norms_out)
+        write_norms(after, options.norms_out, ratings)
     _write(after, options)
 
 

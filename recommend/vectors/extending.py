@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from annotate.vectors.inputs import set_numbered
-from mlcore.affect.norms import RATING_SCALE, Norms
-from mlcore.aspects.wordlists import function_words
+from mlcore.affect.norms import RATING_SCALE
+from mlcore.affect.unrated import worth_predicting
 from mlcore.errors import InputError
 from mlcore.text.tokens import terms
 from mlcore.vectors.ratings import match_ratings
@@ -22,7 +22,7 @@ def extend(job: Job) -> dict[str, Any]:
     vectors, ratings = set_numbered(job.arguments["set"]).open(), catalog_ratings()
     shared, values = match_ratings(vectors, ratings), vectors.known_emotions().values
     job.report(0.2, "Reading the lyrics")
-    words = unrated_words(Norms.from_ratings(ratings))
+    words = sorted(worth_predicting(sung_words(), (word for word, _, _ in ratings)))
     rows = vectors.rows(words)
     found = [word for word, row in zip(words, rows, strict=True) if row >= 0]
     if not found:
@@ -37,9 +37,8 @@ def extend(job: Job) -> dict[str, Any]:
     return {"message": message, "words": len(found)}
 
 
-def unrated_words(norms: Norms) -> list[str]:
-    """Words such as "the" are left out, since they would pull every song to the centre."""
+def sung_words() -> set[str]:
     sung: set[str] = set()
     for (text,) in stream_rows(Lyrics.objects.values_list("text")):
         sung.update(terms(text))
-    return sorted(w for w in sung - function_words() if w.isalpha() and not norms.rated_words(w))
+    return sung
