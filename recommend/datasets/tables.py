@@ -64,6 +64,9 @@ def export(
 
 def labelled_rows(tracks: QuerySet[Track], options: dict[str, Any]) -> list[Row]:
     numbers, names = ("confidence", "valence", "arousal"), list(MOODS)
+    # The example's clips would pass for real music, and fill a mood that has none.
+    if options["balance"] and (real := tracks.filter(synthesised=False)).exists():
+        tracks = real
     if options["labels"]:
         source = source_named(options["labels"], "labels")
         labels = source.labels.exclude(mood="").filter(track__in=tracks.order_by().values("pk"))

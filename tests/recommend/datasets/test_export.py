@@ -7,6 +7,7 @@ import pytest
 
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY
 from recommend.catalog.actions import NewTrack, add_tracks
+from recommend.catalog.models import Track
 from tests.support.music import MUSIC, settle, weightless
 
 SIZES = {"happy": 5, "angry": 2, "sad": 3, "relaxed": 4}
@@ -59,3 +60,12 @@ def test_an_export_gives_stale_moods_only_when_asked(api, monkeypatch):
     add_tracks([NewTrack("C", "New")])
     assert api.get(f"{MUSIC}export/tracks.csv").status_code == 503
     assert moods(api, no_wait=True)[""] == 2
+
+
+@pytest.mark.parametrize("labels", ["", "4q"])
+def test_synthesised_clips_do_not_fill_an_empty_mood_of_real_music(api, labels):
+    Track.objects.filter(title__startswith="sad").update(synthesised=True)
+    reply = api.get(f"{MUSIC}export/tracks.csv", {"balance": True, "labels": labels})
+    assert "no track is sad" in reply.text
+    Track.objects.update(synthesised=True)
+    assert moods(api, balance=True, labels=labels) == dict.fromkeys(SIZES, 2)
