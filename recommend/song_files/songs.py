@@ -56,7 +56,8 @@ def store_dump(dump: TaggedTracks, tally: Tally, *, artists_only: bool) -> None:
 
 def store_songs(songs: SongTable, tally: Tally, midpoint: float | None) -> None:
     artists_only = "user" in songs.rows and not {"title", "track_id"} & set(songs.rows)
-    names, points = named(songs.tracks(), artists_only=artists_only), songs.points(midpoint)
+    names = named(songs.tracks(), artists_only=artists_only)
+    points = songs.points(midpoint, [name is not None for name in names])
     listeners = list(map(checked_name, songs.column("user")))
     kept = [(row, track) for row, track in enumerate(names) if track]
     if not kept:
@@ -106,7 +107,10 @@ def store_moods(
             if labels.setdefault(pk, NewLabel(pk, mood, None, valence, arousal)).mood != mood:
                 clashes.add(pk)
     if strange := sorted(label[:40] for label, mood in moods.items() if not mood):
-        tally.notes.append(f"These labels are not moods, and were not used: {strange[:10]}.")
+        tally.notes.append(
+            f"These labels are not moods, and were not used: {', '.join(strange[:10])}. "
+            "Add them to a mood's words under Tags, and import the file again."
+        )
     if clashes:
         tally.notes.append(f"Songs with two different moods, which got neither: {len(clashes):,}.")
     if labels:

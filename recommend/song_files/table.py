@@ -111,11 +111,12 @@ class SongTable:
         )
         return list(map(NewTrack, artists, titles, tags, lyrics, features, ids))
 
-    def points(self, midpoint: float | None) -> list[list[float] | None]:
-        """Each row's valence and arousal, from -1 to 1."""
+    def points(self, midpoint: float | None, songs: list[bool]) -> list[list[float] | None]:
+        """Each row's valence and arousal, from -1 to 1. Only `songs` count: a total would skew."""
         if "valence" not in self.rows:
             return [None] * len(self.rows)
         given = self.rows[["valence", "arousal"]].astype(float)
+        given.loc[~np.array(songs, bool)] = np.nan
         lowest, highest = given.min(axis=None), given.max(axis=None)
         if midpoint is None and lowest >= 0:
             raise InputError(

@@ -98,6 +98,11 @@ def test_points_need_a_midpoint_unless_some_are_negative(api):
     assert points == [("happy", 0.5, 1), ("sad", -1, -0.5)]
 
 
+def test_a_row_of_totals_does_not_rescale_the_songs(api):
+    import_songs(api, "artist,title,valence,arousal\nA,a,0.8,-0.5\nA,b,0.9,0.5\nTotal,,1.7,0\n")
+    assert [track["valence"] for track in listed(api)] == [0.8, 0.9]
+
+
 def test_audio_is_named_by_a_list_its_tags_or_its_file_name(api):
     album = {"list.csv": "artist,title,audio\nA,Listed,clips/x.flac\n", "clips/X.flac": tone(200)}
     album |= {"cd1/01.flac": tone(300), "cd2/01.flac": tone(350), "../broken.mp3": b"no sound"}
