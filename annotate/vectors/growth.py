@@ -81,12 +81,13 @@ class GrowingLexicon:
 
     def proposals(self, chosen: VectorSet, top: int) -> list[ProposedTerm]:
         """Up to `top` for each label. No term is put to the crowd twice."""
+        from mlcore.affect.unrated import grammar_words
         from mlcore.vectors.growth import propose_terms
 
         if not (terms := self.terms_by_label()):
             raise InputError("The lexicon has no terms yet to grow from.")
-        asked = asked_keys(self.study, self.subject)
-        proposed = propose_terms(chosen.open(), terms, top=top, exclude=asked)
+        unwanted = grammar_words().union(asked_keys(self.study, self.subject))
+        proposed = propose_terms(chosen.open(), terms, top=top, exclude=unwanted)
         return [
             ProposedTerm(term, label, round(score, 3), like)
             for label, found in proposed.items()

@@ -1,14 +1,21 @@
-"""Which words should get predicted norms."""
+"""Which unrated words are worth a prediction, or a crowd's time."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import regex
 
 from mlcore.affect.norms import Norms, Point
-from mlcore.aspects.wordlists import function_words
+from mlcore.aspects.wordlists import function_words, valences
 from mlcore.text.tokens import terms
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}\d]*")
+
+
+@cache
+def grammar_words() -> frozenset[str]:
+    """English function words, less those that carry a feeling, such as "cry" and "alone"."""
+    return function_words().difference(valences())
 
 
 def worth_predicting(words: Iterable[str], rated: Iterable[str]) -> set[str]:
@@ -21,9 +28,7 @@ def worth_predicting(words: Iterable[str], rated: Iterable[str]) -> set[str]:
     return {
         word
         for word in words
-        if _is_word(word)
-        and word.casefold() not in function_words()
-        and not known.rated_words(word)
+        if _is_word(word) and word.casefold() not in grammar_words() and not known.rated_words(word)
     }
 
 

@@ -5,7 +5,7 @@ import pytest
 from annotate.studies.actions import rename_label
 from annotate.studies.models import Study
 from tests.support.studies import Annotator, record_votes, run_jobs
-from tests.support.vectors import WORDS, body, import_vectors
+from tests.support.vectors import WORDS, body, import_vectors, vector_text
 
 KNOWN = [word for word in WORDS[:24] if word.startswith(("food", "film"))]
 
@@ -71,3 +71,10 @@ def test_an_empty_lexicon_says_why_nothing_is_proposed(api, pages, make_study):
     address = import_vectors(api, make_study()) + "growth/"
     assert "no terms yet" in api.post(address).text
     assert "no terms yet" in pages.get(address.removeprefix("/api/v1")).text
+
+
+def test_the_crowd_is_not_asked_about_grammar_words(api, study, growth):
+    first, second = (each["term"] for each in api.get(growth).json()[:2])
+    text = vector_text().replace(first, "for").replace(second, "alone")
+    proposed = {t["term"] for t in api.get(import_vectors(api, study, text) + "growth/").json()}
+    assert proposed & {"for", "alone"} == {"alone"}
