@@ -99,6 +99,15 @@ class Norms:
         return None
 
 
+def check_scale(top: float, scale: tuple[float, float], remedy: str = "") -> None:
+    """Norms from 1 to 5 would fit a scale of 1 to 9, and every score would be half its size."""
+    low, high = scale
+    if top <= (low + high) / 2:
+        raise InputError(
+            f"No rating is above {top:g}. Is the scale really {low:g} to {high:g}?{remedy}"
+        )
+
+
 def mean_point(points: list[Point]) -> Point:
     return Point(*map(fmean, zip(*points, strict=True)))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from mlcore.affect import pmi, wordnet
-from mlcore.affect.norms import RATING_SCALE, Norms
+from mlcore.affect.norms import RATING_SCALE, Norms, check_scale
 from mlcore.affect.zones import THRESHOLD, UNKNOWN, mood_at, polarity_at, sweep
 from mlcore.errors import InputError
 from mlcore.tables import read_labelled, read_norms, read_texts
@@ -72,6 +72,8 @@ def _norms(options: argparse.Namespace) -> Norms:
     table = read_norms(options.norms, columns=chosen_columns(options, *NORM_ROLES))
     ratings = zip(*(table[role].tolist() for role in NORM_ROLES), strict=True)
     norms = Norms.from_ratings(ratings, scale=tuple(options.scale))
+    top = table[["valence", "arousal"]].max(axis=None)
+    check_scale(top, tuple(options.scale), " Give the norms' own with --scale LOW HIGH.")
     return wordnet.expand(norms) if options.wordnet else norms
 
 

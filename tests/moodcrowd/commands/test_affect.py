@@ -52,6 +52,7 @@ def test_pmi_needs_no_norms(command, tmp_path):
         (["--wordnet"], "wordnet-base"),
         (["--threshold=-1"], "0 or more"),
         (["--scale", 0, 1], "joy"),
+        (["--scale", 0, 100], "Is the scale really 0 to 100"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(command, files, monkeypatch, tmp_path, flags, cause):
