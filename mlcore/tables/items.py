@@ -13,6 +13,8 @@ from mlcore.tables.shaping import (
 )
 from mlcore.tables.table import Table
 
+RESULTS = ("label", "confidence", "tie", "votes")
+
 
 def item_roles(table: Table, columns: Columns) -> dict[str, str]:
     found = match_roles(table.names, ITEMS.roles, columns, table.file)
@@ -21,6 +23,24 @@ def item_roles(table: Table, columns: Columns) -> dict[str, str]:
         spare = [name for name in table.names if name not in found.values()]
         found["text"] = obvious_column(table, "text", spare)
     return found
+
+
+def without_results(table: Table, found: Columns) -> Table:
+    """In our own export of labels, the consensus is the old study's, and no part of the items."""
+    names = set(table.names)
+    if not names >= {"item", *RESULTS}:
+        return table
+    results = set(RESULTS)
+    for name in names:
+        further = {name, f"{name}_confidence", f"{name}_tie"}
+        soft = {name, f"votes_{name.removeprefix('p_')}"} if name.startswith("p_") else set()
+        results.update(*(group for group in (further, soft) if group <= names))
+    unwanted = [name for name in table.names if name in results and name not in found.values()]
+    table.notes.append(
+        f"Left out results that are worked out from votes: {', '.join(unwanted[:20])}. "
+        "Import the votes too, to get them again."
+    )
+    return table.holding(table.frame.drop(columns=unwanted))
 
 
 def shape_items(table: Table, found: Columns) -> pd.DataFrame:

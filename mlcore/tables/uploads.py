@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from mlcore.errors import InputError
-from mlcore.tables.items import item_roles, shape_items
+from mlcore.tables.items import item_roles, shape_items, without_results
 from mlcore.tables.pairing import pair_questions
 from mlcore.tables.questions import Question, labels_in, parse_answers
 from mlcore.tables.roles import (
@@ -121,7 +121,7 @@ def _as_upload(table: Table, request: Request) -> Upload:
         _refuse_unsigned_votes(table, request)
         roles = item_roles(table, request.columns)
         votes = pd.DataFrame(columns=["item", "annotator"], dtype=STRING)
-        items = shape_items(table, roles)
+        items = shape_items(without_results(table, roles), roles)
         return Upload(
             table.file, table.format, "items", table.unit, items, votes, [], roles, table.notes
         )

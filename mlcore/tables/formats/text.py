@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from mlcore.errors import InputError
 from mlcore.tables.blocks import Block, Format, block_of, without_empty_rows
 from mlcore.tables.dialect import sniff
 from mlcore.tables.source import Source
+
+NEVER_PROSE = {".xlsx", ".xls", ".ods", ".parquet", ".zip", ".pdf", ".doc", ".docx", ".rtf"}
 
 
 def claims(source: Source) -> bool:
@@ -25,6 +28,12 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Block]:
+    # Any bytes pass for lines of text, such as the error page that a failed download leaves.
+    if source.suffix in NEVER_PROSE:
+        raise InputError(
+            f"{source.name} holds no table that can be read. Save it again as CSV or xlsx or, if "
+            "it has a text a line, as .txt."
+        )
     texts = re.split(r"\r\n|\r|\n", source.whole_text().decode())
     rows = [(text,) for text in texts]
     yield without_empty_rows(block_of(["text"], rows, range(1, len(rows) + 1)))

@@ -167,7 +167,8 @@ def test_an_export_imports_as_the_same_items_votes_and_spans(api, study, make_st
         import_file(api, copy, content, name)
         assert import_file(api, study, content, name)["message"].startswith("Nothing")
     assert texts(copy) == texts(study)
-    assert exported(api, copy, "votes.csv") == exported(api, study, "votes.csv")
+    for name in ("votes.csv", "labels.csv"):
+        assert exported(api, copy, name) == exported(api, study, name)
 
 
 def test_a_file_with_a_former_label_still_counts(api, study):

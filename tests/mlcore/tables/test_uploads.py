@@ -1,5 +1,6 @@
 import pytest
 
+from mlcore.errors import InputError
 from mlcore.tables import ColumnError, Question, preview_upload, read_upload
 from mlcore.writers import WRITERS
 
@@ -44,7 +45,7 @@ def test_our_export_of_votes_reads_back_unchanged(saved, extension, questions):
 @pytest.mark.parametrize(
     "content",
     [
-        "item,text,label,confidence,tie,votes\na,good day,pos,0.9,false,3\n",
+        "item,text,label,confidence,votes\na,good day,pos,0.9,3\n",
         "id,user,text,sentiment\n1,ann,good day,pos\n2,ann,bad day,neg\n",
         "id,text,likes,shares,replies\n1,good day,1,2,3\n2,bad day,3,2,1\n",
         "id,text,verified,reply,quote\n1,good day,true,false,true\n2,bad day,false,true,true\n",
@@ -100,3 +101,22 @@ def test_a_preview_shows_the_first_rows_and_the_guessed_roles(saved):
 def test_a_preview_says_what_to_ask(saved, content, role):
     preview = preview_upload(saved(content), "table.csv")
     assert (preview.ambiguity.role, len(preview.columns)) == (role, 3)
+
+
+@pytest.mark.parametrize("name", ["texts.xlsx", "texts.XLS", "texts.parquet", "texts.pdf"])
+def test_junk_under_another_formats_name_is_refused_but_a_table_is_read(saved, name):
+    with pytest.raises(InputError, match="holds no table"):
+        read_upload(saved("Sorry, this link has now expired for good\n", name), name)
+    assert len(read_upload(saved("item,text\na,A fine day\n", name), name).items) == 1
+
+
+def test_our_labels_export_brings_its_items_without_the_old_results(saved):
+    path = saved(
+        "item,text,label,confidence,tie,votes,p_pos,votes_pos,topic,topic_confidence,topic_tie,"
+        "item_label,p_value\na,A fine day,pos,0.9,false,3,0.9,3,pets,0.8,false,theirs,0.05\n"
+    )
+    upload = read_upload(path, "labels.csv")
+    assert list(upload.items) == ["item", "text", "item_label", "p_value"]
+    assert "label, confidence, tie" in upload.notes[0]
+    as_truth = read_upload(path, "labels.csv", columns={"truth": "label"})
+    assert as_truth.items["truth"].tolist() == ["pos"]
