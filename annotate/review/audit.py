@@ -24,7 +24,8 @@ class Audit:
 
     @property
     def overconfident(self) -> bool:
-        return self.promised > self.high
+        """One miss may be the reviewer's own slip."""
+        return self.promised > self.high and self.items - self.upheld > 1
 
 
 def audit_of(study: Study, question: Question) -> Audit | None:

@@ -11,6 +11,8 @@ from moodcrowd.database import stream_rows
 MOST_DOUBTS = 500
 FEWEST_GOLD_VOTES = 3
 TEXT_IS_SURE = 0.75
+MOST_CARELESS = 0.75
+"""Past this share of all votes, a warning no longer tells one item from another."""
 Doubt = tuple[int, str]
 
 
@@ -52,7 +54,10 @@ def against_text(ballots: Ballots) -> Iterator[Doubt]:
 
 
 def thin(ballots: Ballots, careless: Sequence[int]) -> Iterator[Doubt]:
-    warned = ballots.votes["annotator"].isin(careless).groupby(ballots.votes["item"]).mean()
+    theirs = ballots.votes["annotator"].isin(careless)
+    if theirs.mean() > MOST_CARELESS:
+        return
+    warned = theirs.groupby(ballots.votes["item"]).mean()
     warned = warned.drop(list(ballots.known), errors="ignore")
     for item in warned[warned > 0.5].nlargest(MOST_DOUBTS).index.tolist():
         yield item, "Most of its votes are from annotators who show signs of careless work."

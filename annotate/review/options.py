@@ -6,25 +6,45 @@ from typing import Any
 from annotate.items.dossiers import Finding
 from annotate.questions.kinds.choice import Choice
 from annotate.questions.kinds.scale import Scale
-from annotate.questions.question import Content
+from annotate.questions.question import Content, Question
 from mlcore.errors import InputError
 from moodcrowd.database import json_text
 
 MOST_ANSWERS = 9
 
 
-def options_for(finding: Finding, content: Content) -> dict[str, str]:
-    """Each value as JSON, with its words: all that are allowed, or else those that were given."""
+def is_typed(question: Question) -> bool:
+    """A scale with too many steps for a button each."""
+    return isinstance(question, Scale) and not question.steps
+
+
+def options_for(finding: Finding, content: Content, *, blind: bool) -> dict[str, str]:
+    """Each value as JSON, with its words: all that are allowed, or else those that were given.
+
+    In a `blind` audit, the options must not show which answer is the crowd's.
+    """
     question = finding.question
-    values: list[Any] = question.labels if isinstance(question, Choice) else []
-    if isinstance(question, Scale):
-        values = [float(step) for step in question.steps]
-    if not values:
-        crowd = [finding.consensus.value] if finding.consensus else []
-        values = [*crowd, *(vote.value for vote in finding.votes)][:MOST_ANSWERS]
+    if isinstance(question, Choice):
+        return described(question, question.labels, content)
+    if isinstance(question, Scale) and question.steps:
+        return described(question, [float(step) for step in question.steps], content)
+    if blind and is_typed(question):
+        return {}
+    verdict = finding.consensus
+    crowd = [verdict.value] if verdict and verdict.value is not None else []
+    if isinstance(question, Scale) and (step := question.step):
+        crowd = [
+            round(question.min + round((mean - question.min) / step) * step, 6) for mean in crowd
+        ]
+    given = described(question, [*crowd, *(vote.value for vote in finding.votes)], content)
+    offered = list(given.items())[:MOST_ANSWERS]
+    return dict(sorted(offered) if blind else offered)
+
+
+def described(question: Question, values: list[Any], content: Content) -> dict[str, str]:
     options = {}
     for value in values:
-        with suppress(InputError):  # A mean may lie between a scale's steps.
+        with suppress(InputError):  # An imported rating may lie between a scale's steps.
             value = question.clean(value, content)
             options[json_text(value)] = question.describe(value, content) or "None of them"
     return options

@@ -14,12 +14,13 @@ from annotate.items.dossiers import dossiers_of
 from annotate.people.models import Member
 from annotate.review.actions import make_ruling, undo_ruling
 from annotate.review.audit import ENOUGH, audit_of
-from annotate.review.options import options_for
+from annotate.review.options import is_typed, options_for
 from annotate.review.queues import QUEUES, QueueChoice, Queues, question_called, rulings_on
 from annotate.studies.access import REVIEW, study_page
 from moodcrowd.web.forms import cleaned
 
 MOST_SKIPPED, MOST_COUNTED, LATEST_RULINGS = 300, 1000, 8
+LONGEST_SHORT_OPTION = 14
 
 
 class Desk(QueueChoice):
@@ -32,7 +33,12 @@ class AnyJSON(forms.JSONField):
 
 
 class RulingForm(forms.Form):
-    value = AnyJSON()
+    value = AnyJSON(required=False)
+    number = forms.FloatField(required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("value") is None and self.cleaned_data.get("number") is None:
+            self.add_error("value", "Give a ruling.")
 
 
 @study_page(REVIEW)
@@ -63,7 +69,9 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
         item = dossier.item
         finding = next(found for found in dossier.findings if found.question == question)
         context |= {"item": item, "dossier": dossier, "finding": finding}
-        context["options"] = options_for(finding, item.content).items()
+        options = options_for(finding, item.content, blind=queue == "audit")
+        context |= {"options": options.items(), "typed": is_typed(question)}
+        context["wordy"] = any(len(words) > LONGEST_SHORT_OPTION for words in options.values())
         context["reason"] = queues.doubts.get(item.pk)
         context["with_this_skipped"] = "-".join([*skipped, str(item.pk)][-MOST_SKIPPED:])
     return render(request, "review/review.html", context)
@@ -73,9 +81,10 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(REVIEW)
 def rule(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
     study, desk = member.study, cleaned(Desk(request.GET))
-    item, value = get_object_or_404(study.items, pk=item_id), cleaned(RulingForm(request.POST))
+    item, given = get_object_or_404(study.items, pk=item_id), cleaned(RulingForm(request.POST))
+    value = given["value"] if given["number"] is None else given["number"]
     question = question_called(study, desk["question"])
-    make_ruling(member, item, question.name, value["value"], audit=desk["queue"] == "audit")
+    make_ruling(member, item, question.name, value, audit=desk["queue"] == "audit")
     return back_to_desk(request, member)
 
 

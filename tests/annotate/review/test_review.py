@@ -1,6 +1,11 @@
+import re
+
 import pytest
 
+from annotate.consensus.ballots import BallotBox
 from annotate.items.actions import NewItem
+from annotate.review.audit import Audit
+from annotate.review.doubts import doubtful_labels
 from annotate.studies.actions import rename_label
 from tests.support.studies import LABEL, record_votes, run_jobs
 
@@ -112,3 +117,46 @@ def test_the_text_votes_out_of_sample_and_points_at_a_wrong_label(make_study, ap
     run_jobs("consensus", "text-vote")
     assert desk.label("0")[0] == "pos"
     assert [item["item"] for item in desk.waiting("errors")] == ["1"]
+
+
+def offered(pages, study, queue):
+    page = pages.get(f"/studies/{study.slug}/review/?queue={queue}").text
+    return re.findall(r'<button name="value"[^>]*>(.*?) <kbd', page)
+
+
+def test_a_long_scale_offers_the_consensus_every_answer_and_any_number(make_study, api, pages):
+    scale = {"name": "label", "kind": "scale", "min": -100, "max": 100}
+    desk = Desk(study := make_study(1, questions=[scale]), api)
+    record_votes(study, [("0", f"a{n}", value) for n, value in enumerate([0] * 9 + [-90, 35])])
+    desk.waiting()
+    mean = round(study.verdicts.get().value)
+    assert offered(pages, study, "disputed") == list(dict.fromkeys([str(mean), "0", "-90", "35"]))
+    assert offered(pages, study, "audit") == []
+    assert 'name="number"' in pages.get(f"/studies/{study.slug}/review/?queue=audit").text
+    address = f"/studies/{study.slug}/review/{study.items.get().pk}/rule/"
+    assert pages.post(address, {}).status_code == 400
+    pages.post(address, {"number": "0"})
+    assert study.items.get().rulings.get().value == 0
+
+
+def test_an_audit_does_not_put_the_crowds_answer_first(make_study, api, pages):
+    several = {"name": "label", "kind": "multiple-choice", "labels": ["calm", "sad"]}
+    desk = Desk(study := make_study(1, questions=[several]), api)
+    record_votes(study, [("0", f"a{n}", [v]) for n, v in enumerate(["sad"] * 4 + ["calm"])])
+    desk.waiting()
+    assert offered(pages, study, "disputed") == ["sad", "calm"]
+    assert offered(pages, study, "audit") == ["calm", "sad"]
+
+
+def test_one_miss_in_an_audit_does_not_condemn_the_crowd():
+    assert not Audit(3, 2, 2 / 3, 0.21, 0.94, promised=0.99).overconfident
+    assert Audit(40, 30, 0.75, 0.6, 0.86, promised=0.99).overconfident
+
+
+def test_warnings_on_everybody_single_out_no_item(make_study):
+    study = make_study(2, questions=[LABEL])
+    record_votes(study, [("0", "a", "pos"), ("0", "b", "pos"), ("1", "c", "neg")])
+    ballots = BallotBox(study).ballots(study.questionnaire.main)
+    people = ballots.votes["annotator"].tolist()
+    assert len(doubtful_labels(ballots, people[:2])) == 1
+    assert doubtful_labels(ballots, people) == []
