@@ -7,6 +7,8 @@ import numpy as np
 from mlcore.aggregation.ids import Codes
 from mlcore.agreement.alpha import Alpha
 
+# A bootstrap of a handful of items that all agree gives an interval of no width.
+FEWEST_SHARED = 10
 # The two upper thresholds are Krippendorff's own.
 MEANINGS = [
     (0.8, "Annotators agree well: a single vote is usually enough to rely on."),
@@ -27,7 +29,7 @@ def headline(score: Alpha, item: Codes, annotator: Codes) -> dict[str, Any]:
         "items_with_overlap": int(np.count_nonzero(votes > 1)),
     }
     return score.as_fields() | {
-        "meaning": _meaning(score),
+        "meaning": _meaning(score, counts["items_with_overlap"]),
         "reason": _reason(counts) if score.value is None else None,
         "counts": counts,
     }
@@ -37,10 +39,11 @@ def ratio(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
 
 
-def _meaning(score: Alpha) -> str | None:
+def _meaning(score: Alpha, shared: int) -> str | None:
     if score.value is None:
         return None
-    if score.interval is None or score.interval[1] - score.interval[0] > 0.5:
+    low, high = score.interval or (-1, 1)
+    if shared < FEWEST_SHARED or high - low > 0.5:
         return "Too few items are shared to say how well annotators agree."
     return next(sentence for least, sentence in MEANINGS if score.value >= least)
 

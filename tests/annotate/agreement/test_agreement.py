@@ -129,3 +129,20 @@ def test_every_kind_of_question_is_planned_reported_and_reviewed(make_study, pag
     assert len(api.get(f"/api/v1{base}/rulings/").json()["results"]) == len(KINDS) - 1
     for page in ("savings", "annotators", f"annotators/{study.members.last().pseudonym}"):
         assert pages.get(f"{base}/{page}/").status_code == 200
+
+
+def test_a_handful_of_unanimous_items_is_not_called_good_agreement(make_study, report, pages):
+    study = make_study(8)
+    record_votes(study, [(str(n), who, ["pos", "neg"][n % 2]) for n in range(8) for who in "ab"])
+    assert report(study)["meaning"].startswith("Too few")
+    assert "notice success" not in pages.get(f"/studies/{study.slug}/agreement/").text
+
+
+def test_pages_say_what_right_means_on_a_scale(make_study, report, pages):
+    items = [NewItem(str(n), "a", truth={"label": n + 1}) for n in range(4)]
+    study = make_study(items, questions=[{"name": "label", "kind": "scale"}])
+    record_votes(study, [(str(n), who, n + 1) for n in range(4) for who in "ab"])
+    report(study)
+    run_jobs("savings")
+    assert "a quarter of the scale" in pages.get(f"/studies/{study.slug}/agreement/").text
+    assert "an eighth of the scale" in pages.get(f"/studies/{study.slug}/savings/").text
