@@ -99,6 +99,7 @@ def comparison(request: HttpRequest) -> HttpResponse:
         found = compare(*(source_named(key, field) for field, key in keys.items()))
         shaded = heat_map(found["matrix"], found["labels"], found["labels"])["body"]
         context |= found | {field: sources.get(key) for field, key in keys.items()}
+        context["same_evidence"] = set(keys.values()) <= {"4q", "pn", "estimate"}
         context["rows"] = [
             (name, list(zip(found["labels"], row, strict=True))) for name, row in shaded
         ]

@@ -127,6 +127,8 @@ def test_two_sources_are_compared_and_their_disagreements_go_to_the_crowd(api, p
     pair["versus"] = "pn"
     assert api.get(f"{MUSIC}comparison/", pair).json()["matrix"] == [[0, 0], [1, 2]]
     assert titles(api, **pair) == ["Far"]
+    assert "the same tags" not in pages.get("/music/compare/", pair).text
+    assert "the same tags" in pages.get("/music/compare/", pair | {"source": "4q"}).text
 
 
 @given(st.integers(-100, 100))
