@@ -18,8 +18,8 @@ def grammar_words() -> frozenset[str]:
     return function_words().difference(valences())
 
 
-def worth_predicting(words: Iterable[str], rated: Iterable[str]) -> set[str]:
-    """The words that a prediction would add to the norms without spoiling them.
+def worth_rating(words: Iterable[str], rated: Iterable[str]) -> set[str]:
+    """The words that would add to the norms without spoiling them.
 
     Words such as "the" would pull every text to the centre, and a guess for "loved" would displace
     what people said of "love".

@@ -45,12 +45,15 @@ def score_clusters(
     *,
     suggest: int = 10,
     among: Iterable[str] | None = None,
+    exclude: Iterable[str] = (),
 ) -> ClusterScores:
     """Score each cluster, and suggest tags for it from `among` or else the whole vocabulary."""
     tags = {name: list(dict.fromkeys(members)) for name, members in clusters.items()}
     known = {name: directions(vectors, members) for name, members in tags.items()}
     centres = {name: units.mean(axis=0) for name, (found, units) in known.items() if found}
-    proposals = propose_terms(vectors, tags, top=suggest, among=among) if centres else {}
+    proposals = (
+        propose_terms(vectors, tags, top=suggest, among=among, exclude=exclude) if centres else {}
+    )
 
     scored = {}
     for name, (found, units) in known.items():

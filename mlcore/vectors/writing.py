@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 import orjson
 
-from mlcore.affect.unrated import worth_predicting
+from mlcore.affect.unrated import worth_rating
 from mlcore.errors import InputError
 from mlcore.vectors.ratings import Rating
 from mlcore.vectors.word_vectors import WordVectors
@@ -43,7 +43,7 @@ def norm_rows(vectors: WordVectors, given: Iterable[Rating] = ()) -> list[NormRo
     )
     found = vectors.rows(word for word, _, _ in given)
     rows += [(*rating, True) for rating, row in zip(given, found, strict=True) if row < 0]
-    useful = worth_predicting(vectors.words, (word for word, _, _, rated in rows if rated))
+    useful = worth_rating(vectors.words, (word for word, _, _, rated in rows if rated))
     return [row for row in rows if row[3] or row[0] in useful]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from annotate.items.actions import NewItem, add_items
 from annotate.studies.models import Study
-from mlcore.aspects.wordlists import function_words
+from mlcore.affect.unrated import worth_rating
 from mlcore.errors import InputError
 from mlcore.text.tokens import terms
 from moodcrowd.database import batches
@@ -21,11 +21,11 @@ def add_words(job: Job) -> dict[str, int]:
         for text in Lyrics.objects.filter(track__in=ids).values_list("text", flat=True):
             songs.update(sorted(set(terms(text))))
     rated = Norm.objects.exclude(study_id=PREDICTED).values_list("word", flat=True)
-    known = function_words() | {word.casefold() for word in rated}
+    wanted = worth_rating(songs, rated)
     words = [
         NewItem(word, word, extra={"songs": count})
         for word, count in songs.most_common()
-        if word.isalpha() and word not in known and len(word) <= MAX_WORD_LENGTH
+        if word in wanted and len(word) <= MAX_WORD_LENGTH
     ]
     if not words:
         raise InputError("Every word of these lyrics has norms already.")

@@ -45,12 +45,14 @@ def catalog_norms(user: User) -> Iterator[NormSource]:
 
 def folksonomy_scores(chosen: VectorSet, *, any_word: bool) -> dict[str, Any]:
     """Suggestions come from the catalog's commonest tags, unless `any_word` will do."""
+    from mlcore.affect.unrated import grammar_words
     from mlcore.vectors.clusters import score_clusters
 
     used = Tag.objects.filter(tracks__gt=0).order_by("-tracks", "name")
     tracks = dict(used.values_list("name", "tracks")[:CANDIDATE_TAGS])
     words = MoodSettings.load().folksonomy.words
-    scores = asdict(score_clusters(chosen.open(), words, among=None if any_word else tracks))
+    among = None if any_word else tracks
+    scores = asdict(score_clusters(chosen.open(), words, among=among, exclude=grammar_words()))
     for cluster in scores["clusters"].values():
         spelt = [(term.replace("_", " "), *rest) for term, *rest in cluster["suggestions"]]
         cluster["suggestions"] = [

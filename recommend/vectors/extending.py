@@ -6,7 +6,7 @@ import numpy as np
 
 from annotate.vectors.inputs import set_numbered
 from mlcore.affect.norms import RATING_SCALE
-from mlcore.affect.unrated import worth_predicting
+from mlcore.affect.unrated import worth_rating
 from mlcore.errors import InputError
 from mlcore.text.tokens import terms
 from mlcore.vectors.ratings import match_ratings
@@ -22,7 +22,7 @@ def extend(job: Job) -> dict[str, Any]:
     vectors, ratings = set_numbered(job.arguments["set"]).open(), catalog_ratings()
     shared, values = match_ratings(vectors, ratings), vectors.known_emotions().values
     job.report(0.2, "Reading the lyrics")
-    words = sorted(worth_predicting(sung_words(), (word for word, _, _ in ratings)))
+    words = sorted(worth_rating(sung_words(), (word for word, _, _ in ratings)))
     rows = vectors.rows(words)
     found = [word for word, row in zip(words, rows, strict=True) if row >= 0]
     if not found:

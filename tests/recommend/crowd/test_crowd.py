@@ -6,6 +6,7 @@ from annotate.studies.models import Study
 from recommend.catalog.actions import NewTrack, add_tracks
 from recommend.catalog.audio import set_audio
 from recommend.crowd.sending import CHOICES
+from recommend.moods.actions import set_norms
 from recommend.moods.models import Norm
 from tests.support.music import MUSIC, SAD, account, curating, details, settle, titles, weightless
 from tests.support.studies import Annotator, record_votes, run_jobs
@@ -125,6 +126,14 @@ def test_a_study_collects_norms_for_the_lyrics_own_words(api, pages):
     track = details(api, "Read")
     assert (track["mood"], track["mood_source"]) == ("sad", "lyrics")
     assert "2 words" in pages.get(f"/studies/{study.slug}/music/").text
+
+
+def test_the_crowd_rates_no_word_that_the_norms_reach_already(api):
+    add_tracks([NewTrack("A", "Tears", lyrics="It rained, and I cry alone")])
+    set_norms([("rain", 3, 3), ("sunshine", 8, 7)])
+    study = send(api, preset="word-norms")
+    run_jobs("list-words")
+    assert sorted(study.items.values_list("text", flat=True)) == ["alone", "cry"]
 
 
 def test_the_page_sends_the_ticked_tracks_and_explains_a_lack_of_audio(pages, songs):

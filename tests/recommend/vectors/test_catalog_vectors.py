@@ -11,7 +11,7 @@ from recommend.moods.actions import set_norms, update_settings
 from recommend.moods.models import PREDICTED, MoodSettings, Norm
 from tests.support.music import MUSIC, account, curating
 from tests.support.studies import run_jobs
-from tests.support.vectors import WORDS, import_vectors, rating, send, upload
+from tests.support.vectors import WORDS, import_vectors, rating, send, upload, vector_text
 
 FOOD, FILM = ([word for word in WORDS if word.startswith(topic)] for topic in ("food", "film"))
 
@@ -76,3 +76,11 @@ def test_only_curators_get_the_norms_and_only_members_get_the_vectors(api, study
     assert listener.get(f"{MUSIC}vectors/").status_code == 403
     assert curator.get(f"{MUSIC}vectors/").json()["count"] == 0
     assert curator.get(f"{MUSIC}vectors/{study.vector_sets.get().pk}/clusters/").status_code == 404
+
+
+def test_no_grammar_word_is_suggested_since_it_would_claim_every_tag_that_holds_it(api, study):
+    import_vectors(api, study, vector_text().replace(FOOD[20], "me"))
+    update_settings(words={"happy": FOOD[:5], "sad": FILM[:5]})
+    import_songs(api, f"artist,title,tags\nAnn,One,me|{FOOD[21]}\n")
+    scores = api.get(f"{MUSIC}vectors/{study.vector_sets.get().pk}/clusters/").json()
+    assert [each["tag"] for each in scores["clusters"]["happy"]["suggestions"]] == [FOOD[21]]
