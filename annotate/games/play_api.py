@@ -95,7 +95,8 @@ class Match(PlayerAPI):
         shown = [self.shown_round(game, turn) for turn in rounds]
         others = Player.objects.filter(member__rounds__match=match).exclude(pk=self.member.pk)
         with in_annotators_language(request, self.study):
-            partner = next(map(shown_name, others[:1]), None)
+            erased = _("A player") if any(turn.paired for turn in rounds) else None
+            partner = next(map(shown_name, others[:1]), erased)
         return Response({"state": "playing", "partner": partner, "rounds": shown})
 
     def shown_round(self, game: Game, turn: Round) -> dict[str, Any]:
