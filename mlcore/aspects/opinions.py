@@ -1,6 +1,7 @@
 """The opinions in some texts, and their summary by aspect."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -52,22 +53,37 @@ def summarise(
     Give the rows of one product's reviews for that product's summary. `score` runs from -1 to 1.
     Each example's `start` and `end` mark the term within its `sentence`.
     """
-    summary = []
-    for aspect, rows in opinions.groupby("aspect", sort=False):
-        counts = {name: int((rows["polarity"] == name).sum()) for name in ("positive", "negative")}
-        shown = rows.drop_duplicates(["row", "sentence_start"]).groupby("polarity").head(examples)
-        summary.append(
-            {
-                "aspect": aspect,
-                "mentions": len(rows),
-                **counts,
-                "neutral": len(rows) - sum(counts.values()),
-                "score": (counts["positive"] - counts["negative"]) / len(rows),
-                "terms": rows["term"].str.lower().value_counts().index.tolist(),
-                "examples": [_example(row, texts) for row in shown.itertuples()],
-            }
-        )
+    by_aspect = defaultdict(list)
+    for mention in opinions.itertuples():
+        by_aspect[mention.aspect].append(mention)
+    summary = [_entry(mentions, texts, examples) for mentions in by_aspect.values()]
     return sorted(summary, key=lambda entry: -entry["mentions"])
+
+
+def _entry(mentions: Sequence[Any], texts: Sequence[str], examples: int) -> dict[str, Any]:
+    counts = Counter(mention.polarity for mention in mentions)
+    terms = Counter(mention.term.lower() for mention in mentions)
+    return {
+        "aspect": mentions[0].aspect,
+        "mentions": len(mentions),
+        "positive": counts["positive"],
+        "negative": counts["negative"],
+        "neutral": len(mentions) - counts["positive"] - counts["negative"],
+        "score": (counts["positive"] - counts["negative"]) / len(mentions),
+        "terms": [term for term, _ in terms.most_common()],
+        "examples": [_example(mention, texts) for mention in _first_of_each(mentions, examples)],
+    }
+
+
+def _first_of_each(mentions: Sequence[Any], most: int) -> Iterator[Any]:
+    """The first few of each polarity, and no sentence twice."""
+    sentences, shown = set(), Counter[str]()
+    for mention in mentions:
+        sentence = (mention.row, mention.sentence_start)
+        if sentence not in sentences and shown[mention.polarity] < most:
+            sentences.add(sentence)
+            shown[mention.polarity] += 1
+            yield mention
 
 
 def _example(mention: Any, texts: Sequence[str]) -> dict[str, Any]:

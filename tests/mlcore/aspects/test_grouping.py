@@ -31,3 +31,10 @@ def test_the_summary_counts_opinions_and_shows_their_sentences():
     praise, criticism = screen["examples"]
     assert praise["sentence"] == "The screen is great."
     assert criticism["sentence"][criticism["start"] : criticism["end"]] == "screen"
+
+
+def test_the_summary_counts_every_mention_but_shows_a_sentence_once():
+    texts = ["Great screen, lovely Screen.", "Nice screens.", "A good screen."]
+    (screen,) = summarise(find_opinions(texts), texts, examples=2)
+    assert (screen["mentions"], screen["terms"]) == (4, ["screen", "screens"])
+    assert [example["row"] for example in screen["examples"]] == [0, 1]
