@@ -13,7 +13,7 @@ from moodcrowd.web.rest import parameters_of, validated
 from recommend.catalog.access import CatalogAPI
 from recommend.products import actions, queries, schema
 from recommend.products.jobs import IMPORT
-from recommend.products.models import Product
+from recommend.products.models import Product, Review
 from recommend.recommenders.files import InteractionFileSerializer, request_import
 
 
@@ -73,7 +73,7 @@ class OwnReview(APIView):
     serializer_class = schema.ProductReviewSerializer
 
     def get(self, request: Request, pk: int) -> Response:
-        review = get_object_or_404(account_of(request).product_reviews, product=pk)
+        review = get_object_or_404(Review, account=account_of(request), product=pk)
         return Response(self.serializer_class(review).data)
 
     def put(self, request: Request, pk: int) -> Response:
