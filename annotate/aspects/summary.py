@@ -1,4 +1,4 @@
-"""Opinion by aspect, for any texts. It loads pandas and scikit-learn, so call it in a worker."""
+"""Opinion by aspect, for any texts. It loads pandas, so call it in a worker."""
 
 from collections.abc import Sequence
 from typing import Any

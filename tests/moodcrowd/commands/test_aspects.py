@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -58,3 +60,10 @@ def test_bad_options_exit_with_their_cause(command, texts, options, cause):
     finished = command("aspects", texts, *options)
     assert (finished.code, finished.out) == (2, "")
     assert cause in finished.err
+
+
+def test_the_default_method_loads_no_heavy_library(texts):
+    call = [sys.executable, "-X", "importtime", "-m", "moodcrowd", "aspects", texts]
+    imports = subprocess.run(call, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split()[-1] for line in imports.splitlines()}
+    assert loaded & {"pandas", "sklearn", "scipy", "spacy", "torch"} == {"pandas"}
