@@ -26,8 +26,8 @@ def import_songs(request: HttpRequest) -> HttpResponse:
     return render(request, "catalog/import.html", {"form": form, "jobs": jobs})
 
 
-@require_POST
 @curator_page
+@require_POST
 def answer(request: HttpRequest, pk: int) -> HttpResponse:
     user = account_of(request)
     job = get_object_or_404(jobs_of(user), kind=IMPORT.name, pk=pk)
