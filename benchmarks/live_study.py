@@ -27,7 +27,7 @@ HARD_SHARE = 0.2
 """On these items everybody's lead over guessing is halved."""
 ASSIGNMENTS = 20
 BUDGETS = (1.5, 2.25)
-TARGET = 0.9
+TARGET = 0.8
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,7 @@ def insert_rows(
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
+            refresh_statistics(model._meta.db_table, added=cursor.rowcount)
         else:
             # SQLite opens every index anew for each statement, so each gets many rows.
             slots, remaining = f"({', '.join('?' * len(columns))})", iter(rows)
@@ -103,6 +104,15 @@ def insert_rows(
                 sql = f"INSERT INTO {target} VALUES {', '.join([slots] * len(batch))}"
                 with connection.wrap_database_errors:
                     connection.connection.execute(sql, list(chain.from_iterable(batch)))
+
+
+def refresh_statistics(table: str, *, added: int) -> None:
+    """PostgreSQL does this a minute later. Until then it plans joins as if the rows were not there,
+    which makes an export straight after an import take quadratic time."""
+    if added >= 500:
+        (known,) = fetch_one("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
+        if added > known / 20:
+            execute(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
 def update_rows(

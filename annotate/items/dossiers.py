@@ -31,6 +31,10 @@ class Finding(NamedTuple):
         return Counter(picks).most_common()
 
     @property
+    def was_voted_for(self) -> bool:
+        return any(self.consensus and vote.value == self.consensus.value for vote in self.votes)
+
+    @property
     def departs_from_count(self) -> bool:
         """Whether the label is not the one with the most votes, or shares the lead."""
         if self.question.learning_task != "choice" or not (self.consensus and self.consensus.value):
