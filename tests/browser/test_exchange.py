@@ -2,10 +2,13 @@
 
 import csv
 import io
+from functools import partial
 
 from playwright.sync_api import expect
 
+from annotate.consensus.freshness import TEXT_VOTE
 from annotate.lexicon.entries import RULES
+from benchmarks.site import wait_for
 
 QUESTIONS = [
     {"name": "label", "kind": "choice", "labels": ["positive", "negative"]},
@@ -17,6 +20,12 @@ def rows_of(site, slug, export):
     while (reply := site.api.get(f"studies/{slug}/export/{export}")).status_code == 503:
         pass  # It has waited for half a minute itself.
     return list(csv.DictReader(io.StringIO(reply.raise_for_status().text, newline="")))
+
+
+def has_settled(site, slug):
+    """Whether a model is trained, and the text's vote, which moves a few labels, is in."""
+    jobs = site.api.get(f"studies/{slug}/jobs/").json()["results"]
+    return {"train", TEXT_VOTE.name} <= {job["kind"] for job in jobs if job["state"] == "done"}
 
 
 def upload(page, slug, file):
@@ -39,7 +48,7 @@ def test_a_researcher_settles_a_column_imports_and_downloads(site, admin_page, t
     assert ",A bad long day," in download.value.path().read_text()
 
 
-def test_real_votes_go_in_and_labels_and_four_lexicons_come_out(site, admin_page, public_data):
+def test_real_votes_go_in_and_labels_lexicons_and_a_model_come_out(site, admin_page, public_data):
     sizes = {"yelp_hat": (1545, 4836), "rationales_dynasent": (480, 3460)}
     slugs = {name: site.new_study(questions=QUESTIONS) for name in sizes}
     for name, counts in sizes.items():
@@ -51,6 +60,7 @@ def test_real_votes_go_in_and_labels_and_four_lexicons_come_out(site, admin_page
 
     for name, (items, votes) in sizes.items():
         assert len(rows_of(site, slugs[name], "votes.csv")) == votes
+        wait_for(partial(has_settled, site, slugs[name]), 300)
         labels = rows_of(site, slugs[name], "labels.csv")
         assert len(labels) == items
         assert sum(row["label"] == row["truth"] for row in labels) > 0.75 * items
@@ -58,3 +68,8 @@ def test_real_votes_go_in_and_labels_and_four_lexicons_come_out(site, admin_page
         terms = {rule: {(r["term"], r["label"]) for r in rows} for rule, rows in lexicons.items()}
         assert terms["unanimous"] < terms["majority"]
         assert all(("great", "positive") in terms[rule] for rule in RULES)
+
+    model = f"studies/{slugs['yelp_hat']}"
+    assert site.api.get(f"{model}/model/").json()["serving"]["report"]["accuracy"] > 0.8
+    found = site.api.post(f"{model}/predict/", json={"texts": ["Rude staff, terrible food."]})
+    assert found.json()["predictions"][0]["label"] == "negative"
