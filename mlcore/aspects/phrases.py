@@ -82,13 +82,16 @@ class Census:
         return key not in VAGUE_NOUNS and self.heads[key] >= max(0.25 * self.uses[key], 1)
 
     def with_compounds(self, aspects: Mapping[str, str]) -> dict[str, str]:
-        """Adds `battery life` to `battery` or `life`, where the corpus repeats the pair."""
+        """Adds `battery life` to `battery` or `life`, where the corpus repeats the pair.
+
+        Once is enough where both are terms, which would else be found side by side.
+        """
         fewest = 2 + self.sentences // 10_000
         pairs = {
             f"{left} {right}": aspects.get(right, aspects.get(left, ""))
             for (left, right), count in self.compounds.items()
             if (left in aspects or right in aspects)
-            and count >= fewest
+            and (count >= fewest or (left in aspects and right in aspects))
             and (self.heads[left] > 0 or 2 * count > self.uses[right])
             and self.is_noun(right)
         }

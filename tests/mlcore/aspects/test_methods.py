@@ -86,3 +86,8 @@ def test_a_missing_parser_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(double_propagation, "SPACY_MODEL", "no_such_model")
     with pytest.raises(InputError, match="spacy download"):
         double_propagation.parser.__wrapped__()
+
+
+def test_two_terms_side_by_side_are_one_even_where_that_is_said_once():
+    texts = ["The battery life is awful.", "The battery is not very good."]
+    assert find_opinions(texts)["term"].tolist() == ["battery life", "battery"]
