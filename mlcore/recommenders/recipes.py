@@ -59,6 +59,12 @@ class Recipe:
         return cls(str(settings.pop("model")), parts).changed(**settings)
 
     @property
+    def name(self) -> str:
+        """For people to read, such as `cascade (ease, content)`."""
+        parts = ", ".join(part.name for part in self.parts)
+        return f"{self.kind} ({parts})" if parts else self.kind
+
+    @property
     def model(self) -> Model:
         return MODELS[self.kind]
 

@@ -29,7 +29,7 @@ def choose(model: str, tuner: Tuner) -> Recipe:
 
 
 def fit(recipe: Recipe, feedback: Feedback, seed: int = 0) -> Recommender:
-    logger.info("Fitting %s", recipe.describe())
+    logger.info("Fitting %s", recipe.name)
     size, pairs = len(feedback.items), feedback.pairs
     scorer = ColdStart(recipe.fit(feedback, seed), feedback.content, feedback.popularity, size)
     baseline = None

@@ -78,3 +78,9 @@ def test_bad_options_exit_with_their_cause(command, plays, options, cause):
     finished = command("recommend", plays, *options)
     assert (finished.code, finished.out) == (2, "")
     assert cause in finished.err
+
+
+def test_progress_names_the_models_in_words(command, plays, caplog):
+    with caplog.at_level("INFO"):
+        command("recommend", plays, "--model", "cascade:ease,popularity")
+    assert "Fitting cascade (ease, popularity)" in caplog.messages
