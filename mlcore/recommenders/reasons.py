@@ -47,7 +47,7 @@ class Recommendation:
             "{}": self.named("feature", "common"),
             "praised for {}, which you write about": self.named("aspect"),
             f"close to {{}}, which you {verb}": [title(item) for item in self.named("item")],
-            "chosen by people who write about {}, as you do": self.named("word"),
+            "chosen by people who write {}, as you do": [f"“{w}”" for w in self.named("word")],
             "often chosen in this situation ({})": self.named("context"),
             "popular with others": self.named("popularity"),
         }
