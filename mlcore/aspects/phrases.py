@@ -33,7 +33,9 @@ class Run(NamedTuple):
 
 @lru_cache(maxsize=100_000)
 def is_content(term: str) -> bool:
-    plain = term not in function_words() and term not in valences() and "'" not in term
+    # Terms match by their singulars, so `uses` as a term would claim every `use`.
+    grammar = term in function_words() or singular(term) in function_words()
+    plain = not grammar and term not in valences() and "'" not in term
     return plain and len(term) > 1 and term[0].isalpha() and not term.endswith(("ly", "ed"))
 
 

@@ -91,3 +91,8 @@ def test_a_missing_parser_says_how_to_get_it(monkeypatch):
 def test_two_terms_side_by_side_are_one_even_where_that_is_said_once():
     texts = ["The battery life is awful.", "The battery is not very good."]
     assert find_opinions(texts)["term"].tolist() == ["battery life", "battery"]
+
+
+def test_a_plural_does_not_make_a_grammar_word_an_aspect():
+    texts = ["It has good uses, and a great strap.", "I use it daily.", "Easy to use."]
+    assert find_opinions(texts)["term"].tolist() == ["strap"]
