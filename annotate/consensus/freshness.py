@@ -17,6 +17,7 @@ from annotate.studies.revisions import all_revisions, current_revision
 from moodcrowd.database import json_text
 from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.kinds import JobKind
+from moodcrowd.jobs.models import Job
 from moodcrowd.web.errors import TryLater
 
 CONSENSUS = JobKind(
@@ -76,11 +77,11 @@ def computing(study: Study, name: str, revision: int) -> Iterator[dict[str, Any]
     study.results.update_or_create(name=name, defaults=fields)
 
 
-def request_refresh(study_id: int, kind: JobKind, *, patience: float = 1) -> None:
+def request_refresh(study_id: int, kind: JobKind, *, patience: float = 1) -> Job:
     """Ask for a refresh after `patience` times what the last took, so none hogs the workers."""
     took = Result.objects.filter(study_id=study_id, name=kind.name).values_list("seconds")
     delay = patience * next((seconds for (seconds,) in took), 0)
-    request_job(kind, study_id=study_id, merge=True, delay=delay)
+    return request_job(kind, study_id=study_id, merge=True, delay=delay)
 
 
 def refresh_stale_studies() -> None:

@@ -14,6 +14,7 @@ from annotate.studies.models import Study
 from annotate.studies.revisions import changing, current_revision
 from mlcore.aggregation import Fit
 from moodcrowd.database import stream_rows
+from moodcrowd.jobs.actions import await_lull
 from moodcrowd.jobs.models import Job
 
 FEWEST_ITEMS = 30
@@ -46,7 +47,9 @@ def is_due(box: BallotBox) -> bool:
 
 def request_text_vote(box: BallotBox) -> None:
     if is_due(box):
-        request_refresh(box.study.pk, TEXT_VOTE, patience=3)
+        job = request_refresh(box.study.pk, TEXT_VOTE, patience=10)
+        if not box.study.adaptive:  # There it decides which votes are bought.
+            await_lull(job)
 
 
 def refresh_text_vote(job: Job) -> None:

@@ -15,7 +15,8 @@ from mlcore.classify import Model, load, worth_labelling
 from moodcrowd.database import batches, insert_rows, json_text
 from moodcrowd.jobs.models import Job
 
-UNASKED_LIMIT = 5000
+UNASKED_LIMIT = 1000
+CANDIDATES = 5000
 PICK_PRIORITIES = 10
 """The vote planner's priorities are above these."""
 
@@ -53,7 +54,7 @@ def guess(job: Job) -> dict[str, int]:
 
 
 def pick_items(model: Model, unlabelled: QuerySet[Item]) -> None:
-    texts = dict(unlabelled.values_list("pk", "text")[:UNASKED_LIMIT])
+    texts = dict(unlabelled.values_list("pk", "text")[:CANDIDATES])
     ranked = np.array(list(texts))[np.argsort(-worth_labelling(model, texts.values()))]
     for rank, picks in enumerate(np.array_split(ranked[:PRIORITY_WINDOW], PICK_PRIORITIES)):
         unlabelled.filter(pk__in=picks.tolist()).update(priority=PICK_PRIORITIES - rank)

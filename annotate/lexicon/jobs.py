@@ -5,7 +5,7 @@ from annotate.studies.models import Study
 
 def follow_consensus(study: Study) -> None:
     if lexicon_questions(study):
-        request_refresh(study.pk, LEXICON, patience=5)
+        request_refresh(study.pk, LEXICON, patience=10)
 
 
 JOBS = [LEXICON]

@@ -1,7 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotate.lexicon.entries import DEFAULT_RULE, RULES, lexicon_questions
+from annotate.consensus.freshness import viewed_result
+from annotate.lexicon.entries import DEFAULT_RULE, LEXICON, RULES, lexicon_questions
 from annotate.lexicon.search import LexiconSearch, contexts_of, find_entries
 from annotate.people.models import Member
 from annotate.questions.kinds.choice import Choice
@@ -13,6 +14,7 @@ from moodcrowd.web.navigation import page_of
 @study_page(REVIEW)
 def lexicon(request: HttpRequest, member: Member) -> HttpResponse:
     study, search = member.study, cleaned(LexiconSearch(request.GET))
+    viewed_result(study, LEXICON)
     entries, result = find_entries(study, **search)
     if search["term"]:
         context = {"term": search["term"], "entries": entries, "contexts": contexts_of(entries)}

@@ -15,7 +15,7 @@ from django.db.models import Max
 from annotate.versions.models import Lineage, ModelVersion
 from mlcore.errors import InputError
 from moodcrowd.database import plain_json
-from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.actions import await_lull, request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 from moodcrowd.storage import delete_folder, store_folder
@@ -44,7 +44,7 @@ def request_retraining(kind: JobKind, lineage: Lineage, size: int) -> None:
     if lineage.settings.get("automatic", True):
         notable = abs(size - lineage.tried_on) >= NOTABLE_GROWTH * lineage.tried_on
         delay = 5 * lineage.seconds if notable else max(QUIET_SECONDS, 20 * lineage.seconds)
-        request_training(kind, lineage, delay=delay)
+        await_lull(request_training(kind, lineage, delay=delay))
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 
 CANCELLED = "Cancelled."
+LULL = timedelta(seconds=4)
+LONGEST_WAIT = timedelta(minutes=2)
 
 
 def request_job(
@@ -44,6 +46,13 @@ def request_job(
     if job.due_at > due_at:
         Job.objects.filter(pk=job.pk).update(due_at=due_at)
     return job
+
+
+def await_lull(job: Job) -> None:
+    """Put off a job that nobody asked for while its data is pouring in, though not for ever."""
+    due_at = min(timezone.now() + LULL, job.created_at + LONGEST_WAIT)
+    waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, user=None, due_at__lt=due_at)
+    waiting.update(due_at=due_at, sent_at=None)
 
 
 def cancel_job(job: Job) -> None:

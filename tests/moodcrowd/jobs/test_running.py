@@ -1,8 +1,10 @@
 import pytest
+from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from mlcore.errors import InputError
 from moodcrowd.features import collect
-from moodcrowd.jobs.actions import cancel_job, request_job
+from moodcrowd.jobs.actions import LONGEST_WAIT, await_lull, cancel_job, request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 from moodcrowd.jobs.running import PostponedError, run_job
@@ -73,6 +75,15 @@ def test_requests_merge_into_the_waiting_job_and_hurry_it():
     assert request_job(KIND, merge=True) != job
 
 
+def test_a_job_awaits_a_lull_but_not_for_ever():
+    await_lull(job := request_job(KIND))
+    assert ran(job).state == "queued"
+    job.created_at = job.due_at = timezone.now() - LONGEST_WAIT
+    job.save()
+    await_lull(job)
+    assert ran(job).state == "done"
+
+
 def test_a_job_whose_worker_died_is_tried_again_but_not_for_ever():
     job, states = request_job(KIND), []
     for _ in range(3):
@@ -84,8 +95,6 @@ def test_a_job_whose_worker_died_is_tried_again_but_not_for_ever():
 
 
 def test_every_declared_job_has_a_handler_and_a_name_of_its_own():
-    from django.utils.module_loading import import_string
-
     kinds = collect("jobs", "JOBS")
     assert len({kind.name for kind in kinds}) == len(kinds)
     assert all(callable(import_string(kind.handler)) for kind in kinds)
