@@ -138,6 +138,8 @@ def run_emotion(options: argparse.Namespace) -> None:
 def run_evaluate(options: argparse.Namespace) -> None:
     if options.taught and not options.norms:
         raise InputError("--taught needs --norms.")
+    if options.norms and not options.taught:
+        logger.info("Every rated word is judged: name any that the vectors learned with --taught.")
     tasks = Tasks(
         pairs={path: _rows(path, PAIRS, options) for path in options.similarity},
         questions={path: _rows(path, QUESTIONS, options) for path in options.analogies},
