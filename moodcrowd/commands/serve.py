@@ -47,9 +47,13 @@ def listen(host: str, port: int) -> socket.socket:
     """The socket outlives any web process, so requests wait through a restart."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from None
+    # Gunicorn sets this too late for a client that connects while it starts, and each reply to
+    # that client would then wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def publish(listener: socket.socket, public_url: str | None) -> str:
