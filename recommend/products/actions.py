@@ -50,7 +50,8 @@ def add_reviews(reviews: Sequence[Review]) -> None:
 
 
 def write_review(account: User, product: Product, rating: float, text: str = "") -> None:
-    if not 1 <= rating <= (top := assortment().top_rating):
+    top = assortment().top_rating
+    if not 1 <= rating <= top:
         raise InputError(f"A rating is from 1 to {top}.", field="rating")
     fields = {"rating": rating, "text": text, "time": int(time.time()), "opinions": None}
     with transaction.atomic():

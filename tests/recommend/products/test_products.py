@@ -76,7 +76,7 @@ def test_a_bad_file_names_its_cause_and_stores_nothing(admin, text, cause):
 
 def test_a_review_joins_the_summary_and_leaves_it_when_withdrawn(phone, api, admin):
     mine = f"{API}{phone.pk}/reviews/mine/"
-    assert api.put(mine, {"rating": 6}).status_code == 400
+    assert [api.put(mine, {"rating": rating}).status_code for rating in (0, 6)] == [400, 400]
     assert api.put(mine, {"rating": 1, "text": "The screen is awful."}).status_code == 200
     assert admin.get(mine).status_code == 404
     suggested = api.get(f"{API}recommendations/").json()["products"]
