@@ -1,6 +1,7 @@
 """A model may break a tie or overrule a majority only on evidence that it really has."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlcore.aggregation.evidence import Evidence
 from mlcore.aggregation.ids import Codes, Floats
@@ -11,6 +12,7 @@ DOUBT = 4.0
 Z_ONE_PERCENT = 2.326
 # A crowd this large is sure to vary in skill, even where answers overlap too thinly to prove it.
 LARGE_CROWD, MANY_VOTES = 15, 400
+RECORD = 5
 UNGIVEN_MARGIN = 0.1
 MAX_SAMPLE = 1_000_000
 
@@ -43,8 +45,9 @@ def defer_to_count(
     needed = DOUBT / np.sqrt(comparable) if comparable else np.inf
     earned = lead(scores) > needed
     large = len(evidence.annotators) >= LARGE_CROWD and comparable >= MANY_VOTES
-    if earned.any() and not large and not annotators_differ(evidence):
-        earned &= text_scores is not None and lead(text_scores) > needed
+    if earned.any() and not large:
+        by_text = text_scores is not None and lead(text_scores) > needed
+        earned &= by_text | (annotators_differ(evidence) & has_known_voter(evidence)[rows])
     rows, leading = rows[~earned], leading[~earned]
     # The count's leaders, and any label that the model put above them, share what they had.
     before = probabilities[rows]
@@ -52,6 +55,13 @@ def defer_to_count(
     shared = normalise(contenders + 0.1 * leading) * (before * contenders).sum(axis=1)[:, None]
     probabilities[rows] = np.where(contenders, shared, before)
     return probabilities
+
+
+def has_known_voter(evidence: Evidence) -> NDArray[np.bool_]:
+    """By item. In a small crowd, a split among newcomers stays a tie however labels are spread."""
+    is_known = np.bincount(evidence.annotator) >= RECORD
+    is_known |= len(evidence.annotators) >= LARGE_CROWD
+    return np.bincount(evidence.item, is_known[evidence.annotator], len(evidence.items)) > 0
 
 
 def annotators_differ(evidence: Evidence) -> bool:

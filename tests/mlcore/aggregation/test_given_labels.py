@@ -20,3 +20,9 @@ def test_an_annotator_who_is_always_wrong_is_not_read_backwards_where_they_vote_
     rows += [(item, "contrary", "ba"[item % 2]) for item in range(201)]
     found = aggregate(pd.DataFrame(rows, columns=["item", "annotator", "label"])).iloc[-1]
     assert (found["label"], found["confidence"] < 0.6) == ("b", True)
+
+
+def test_a_split_among_newcomers_is_a_tie_though_one_label_is_commoner():
+    rows = [(item, name, "aab"[item % 3]) for item in range(30) for name in "pqrs"]
+    rows += [(30, name, label) for name, label in zip("wxyz", "abab", strict=True)]
+    assert aggregate(pd.DataFrame(rows, columns=["item", "annotator", "label"])).iloc[-1]["tie"]
