@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import orjson
 from django.utils import timezone
 
 from annotate.consensus.models import Result
 from annotate.people.models import Member
 from annotate.studies.models import Study
 from annotate.studies.revisions import all_revisions, current_revision
-from moodcrowd.database import json_text
+from moodcrowd.database import plain_json
 from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
@@ -72,7 +71,7 @@ def computing(study: Study, name: str, revision: int) -> Iterator[dict[str, Any]
     data: dict[str, Any] = {}
     started = time.monotonic()
     yield data
-    fields = {"revision": revision, "data": orjson.loads(json_text(data))}
+    fields = {"revision": revision, "data": plain_json(data)}
     fields |= {"computed_at": timezone.now(), "seconds": time.monotonic() - started}
     study.results.update_or_create(name=name, defaults=fields)
 

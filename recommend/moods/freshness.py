@@ -7,9 +7,7 @@ votes, so the crowd's word reaches a track without waiting for them.
 import time
 from typing import Any
 
-import orjson
-
-from moodcrowd.database import json_text
+from moodcrowd.database import plain_json
 from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
@@ -35,7 +33,7 @@ def report(name: str) -> dict[str, Any]:
 
 
 def store_report(name: str, data: dict[str, Any]) -> None:
-    Report.objects.update_or_create(name=name, defaults={"data": orjson.loads(json_text(data))})
+    Report.objects.update_or_create(name=name, defaults={"data": plain_json(data)})
 
 
 def request_moods(kind: JobKind = LEARN, *, patience: float = 0) -> Job:
