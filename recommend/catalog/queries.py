@@ -45,11 +45,6 @@ def tags_of(track_ids: Sequence[int]) -> dict[int, list[tuple[str, float | None]
     return {pk: sorted(found, key=lambda tag: -(tag[1] or 0)) for pk, found in tags.items()}
 
 
-def all_taggings() -> Iterator[tuple[int, str, float | None]]:
-    """Track id, tag and weight."""
-    return stream_rows(Tagging.objects.values_list("track", "tag__name", "weight"))
-
-
 def all_features() -> Iterator[tuple[int, dict[str, float]]]:
     rows = Features.objects.values_list("track", Cast("columns", TextField())).order_by("track")
     return ((pk, orjson.loads(columns)) for pk, columns in stream_rows(rows))
