@@ -15,8 +15,8 @@ from unicodedata import normalize
 from annotate.imports.recordings import AUDIO_SUFFIXES, Opener
 from annotate.imports.staging import NamedFile
 from mlcore.errors import InputError
-from mlcore.tables.formats.zip import TABLES
-from mlcore.tables.limits import check_size
+from mlcore.tables.files.formats.zip import TABLES
+from mlcore.tables.files.limits import check_size
 
 MAX_MEMBERS = 100_000
 

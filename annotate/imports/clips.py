@@ -11,8 +11,8 @@ from annotate.imports.recordings import Recording, unpack_recording
 from annotate.studies.models import Study
 from mlcore.errors import InputError
 from mlcore.tables import Role, Upload
-from mlcore.tables.roles import Columns, match_roles
-from mlcore.tables.shaping import numbered_repeats
+from mlcore.tables.columns.roles import Columns, match_roles
+from mlcore.tables.columns.shaping import numbered_repeats
 
 ENDS = (
     Role("clip_start", ("start", "start_time", "start_seconds", "start_s", "begin")),

@@ -7,7 +7,7 @@ import pandas as pd
 from annotate.imports.bundle import Bundle
 from mlcore.errors import InputError
 from mlcore.tables import ColumnError, Preview, Upload, preview_upload, read_upload
-from mlcore.tables.roles import Columns, match_roles
+from mlcore.tables.columns.roles import Columns, match_roles
 from mlcore.tables.shapes import AUDIO, ITEM
 
 Kinds = Mapping[str, str | None]

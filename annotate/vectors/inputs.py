@@ -10,7 +10,7 @@ from annotate.studies.models import Study
 from annotate.vectors.models import VectorSet
 from mlcore.errors import InputError
 from mlcore.tables import ColumnError, Shape
-from mlcore.tables.shaping import apply_roles, find_roles
+from mlcore.tables.columns.shaping import apply_roles, find_roles
 from mlcore.tables.table import load_table
 from moodcrowd.jobs.models import Job
 from moodcrowd.jobs.running import PostponedError

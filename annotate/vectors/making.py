@@ -13,8 +13,8 @@ from annotate.items.models import Item
 from annotate.studies.models import Study
 from annotate.vectors.inputs import rows_of, uploaded
 from annotate.vectors.models import MAX_NAME, VectorSet
+from mlcore.tables.files.source import open_source
 from mlcore.tables.shapes import TEXTS
-from mlcore.tables.source import open_source
 from mlcore.vectors.reading import parse_vectors
 from mlcore.vectors.stored import store_vectors
 from mlcore.vectors.training import LIMITS, Settings, train_vectors

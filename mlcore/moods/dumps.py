@@ -13,9 +13,9 @@ from mlcore.moods import hetrec, million_song
 from mlcore.moods.folksonomy import Folksonomy
 from mlcore.moods.tracks import TaggedTracks, Track
 from mlcore.tables import Role, Shape, read_table
-from mlcore.tables.limits import MAX_DOCUMENT_BYTES, check_size
+from mlcore.tables.files.limits import MAX_DOCUMENT_BYTES, check_size
+from mlcore.tables.files.source import FilePath, Source, open_source
 from mlcore.tables.shapes import TAGS
-from mlcore.tables.source import FilePath, Source, open_source
 
 FOLKSONOMY = Shape(
     "folksonomy",

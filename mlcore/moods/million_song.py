@@ -13,7 +13,7 @@ import orjson
 
 from mlcore.errors import InputError
 from mlcore.moods.tracks import Track
-from mlcore.tables.source import Source
+from mlcore.tables.files.source import Source
 
 _RECORD = re.compile(r'\s*\[?\s*\{.*?"tags"\s*:\s*\[', re.DOTALL | re.IGNORECASE)
 _OBJECTS_A_LINE = re.compile(r"\s*\{[^\r\n]*(?:\}[ \t]*[\r\n]\s*\{|$)")

@@ -1,7 +1,7 @@
 """The one reader of users' files, for every command and every upload."""
 
-from mlcore.tables.cells import label_key
-from mlcore.tables.questions import Question
+from mlcore.tables.columns.cells import label_key
+from mlcore.tables.columns.roles import ColumnError
 from mlcore.tables.reading import (
     read_aspects,
     read_interactions,
@@ -13,9 +13,9 @@ from mlcore.tables.reading import (
     read_texts,
     read_votes,
 )
-from mlcore.tables.roles import ColumnError
 from mlcore.tables.shapes import Role, Shape
 from mlcore.tables.uploads import Preview, Upload, preview_upload, read_upload
+from mlcore.tables.votes.questions import Question
 
 __all__ = [
     "ColumnError",

@@ -6,15 +6,15 @@ import pandas as pd
 
 from mlcore.errors import InputError
 from mlcore.tables import shapes
-from mlcore.tables.items import item_roles, shape_items
-from mlcore.tables.labels import exported_items, labelled_votes
-from mlcore.tables.roles import Columns, missing_column
+from mlcore.tables.columns.items import item_roles, shape_items
+from mlcore.tables.columns.roles import Columns, missing_column
+from mlcore.tables.columns.shaping import apply_roles, find_roles
+from mlcore.tables.files.source import FilePath
 from mlcore.tables.shapes import Shape
-from mlcore.tables.shaping import apply_roles, find_roles
-from mlcore.tables.source import FilePath
 from mlcore.tables.table import Table, load_table
-from mlcore.tables.votes import as_labels
-from mlcore.tables.work import Request, layout_of
+from mlcore.tables.votes.checking import as_labels
+from mlcore.tables.votes.labels import exported_items, labelled_votes
+from mlcore.tables.votes.work import Request, layout_of
 
 logger = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlcore.errors import InputError
-from mlcore.tables.blocks import FORMATS, Block, format_of
-from mlcore.tables.header import unnamed
-from mlcore.tables.limits import MAX_CELL_CHARACTERS, check_extent
-from mlcore.tables.roles import Columns, known_names
+from mlcore.tables.columns.roles import Columns, known_names
+from mlcore.tables.files.blocks import FORMATS, Block, format_of
+from mlcore.tables.files.header import unnamed
+from mlcore.tables.files.limits import MAX_CELL_CHARACTERS, check_extent
+from mlcore.tables.files.source import FilePath, open_source
 from mlcore.tables.shapes import Shape
-from mlcore.tables.source import FilePath, open_source
 
 STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 

@@ -6,20 +6,18 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from mlcore.errors import InputError
-from mlcore.tables.items import item_roles, shape_items, without_results
-from mlcore.tables.pairing import pair_questions
-from mlcore.tables.questions import Question, labels_in, parse_answers
-from mlcore.tables.roles import (
+from mlcore.tables.columns.items import item_roles, shape_items, without_results
+from mlcore.tables.columns.roles import (
     ColumnError,
     Columns,
     find_column,
     match_roles,
     missing_column,
 )
+from mlcore.tables.files.source import FilePath
 from mlcore.tables.shapes import ITEM, LABEL, UPLOADS
-from mlcore.tables.source import FilePath
 from mlcore.tables.table import STRING, Table, load_table
-from mlcore.tables.votes import (
+from mlcore.tables.votes.checking import (
     check_spans,
     checked_votes,
     kind_of,
@@ -28,7 +26,9 @@ from mlcore.tables.votes import (
     with_gold,
     work_items,
 )
-from mlcore.tables.work import VOTE_COLUMNS, Request, Work, layout_of
+from mlcore.tables.votes.pairing import pair_questions
+from mlcore.tables.votes.questions import Question, labels_in, parse_answers
+from mlcore.tables.votes.work import VOTE_COLUMNS, Request, Work, layout_of
 
 Questions = Iterable[str] | Mapping[str, str | None]
 PREVIEW_SAMPLE = 1000

@@ -17,7 +17,7 @@ from mlcore.classify.training import EFFORTS
 from mlcore.errors import InputError
 from mlcore.lexicon import highlights_by_item
 from mlcore.tables import Role, Shape, read_table
-from mlcore.tables.cells import unify_labels
+from mlcore.tables.columns.cells import unify_labels
 from mlcore.vectors.reading import read_vectors
 from moodcrowd.columns import print_report
 from moodcrowd.commands import _labelled

@@ -6,8 +6,8 @@ from annotate.imports.staging import discard, files_of, staged_upload
 from mlcore.affect.norms import check_scale
 from mlcore.errors import InputError
 from mlcore.tables import ColumnError
+from mlcore.tables.columns.shaping import apply_roles, find_roles
 from mlcore.tables.shapes import NORMS
-from mlcore.tables.shaping import apply_roles, find_roles
 from mlcore.tables.table import load_table
 from moodcrowd.jobs.models import Job
 from recommend.moods.actions import set_norms

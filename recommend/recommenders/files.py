@@ -44,7 +44,7 @@ def read_file(
 ) -> tuple["Table", "pd.DataFrame"]:
     """The file in the first shape that it fits. One that fits none gets the first's message."""
     from mlcore.tables import ColumnError
-    from mlcore.tables.shaping import apply_roles, find_roles
+    from mlcore.tables.columns.shaping import apply_roles, find_roles
     from mlcore.tables.table import load_table
 
     errors = []

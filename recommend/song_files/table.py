@@ -12,10 +12,10 @@ import pandas as pd
 from annotate.questions.values import listed_in
 from mlcore.errors import InputError
 from mlcore.tables import Role, Shape
-from mlcore.tables.numbers import numbers_in
-from mlcore.tables.roles import match_roles, missing_column
+from mlcore.tables.columns.numbers import numbers_in
+from mlcore.tables.columns.roles import match_roles, missing_column
+from mlcore.tables.columns.shaping import apply_roles
 from mlcore.tables.shapes import TAGS
-from mlcore.tables.shaping import apply_roles
 from mlcore.tables.table import Table, load_table
 from recommend.catalog.actions import NewTrack
 

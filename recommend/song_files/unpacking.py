@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from annotate.imports.staging import NamedFile
-from mlcore.tables.archives import check_members, open_zip
-from mlcore.tables.formats.zip import TABLES
-from mlcore.tables.source import open_source
+from mlcore.tables.files.archives import check_members, open_zip
+from mlcore.tables.files.formats.zip import TABLES
+from mlcore.tables.files.source import open_source
 from recommend.song_files.recordings import SUFFIXES, UNREADABLE
 
 

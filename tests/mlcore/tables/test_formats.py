@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 from mlcore.errors import InputError
-from mlcore.tables import read_items, read_texts, read_upload, source
-from mlcore.tables.blocks import FORMATS
+from mlcore.tables import read_items, read_texts, read_upload
+from mlcore.tables.files import source
+from mlcore.tables.files.blocks import FORMATS
 
 ROWS = [["007", "Déjà vu, élève"], ["1e5", 'Say "NA";\nnull'], ["NA", " null "]]
 CSV = 'item,text\n007,"Déjà vu, élève"\n1e5,"Say ""NA"";\nnull"\nNA, null \n'

@@ -5,7 +5,7 @@ import pytest
 
 from mlcore.errors import InputError
 from mlcore.tables import ColumnError, read_items, read_upload, read_votes
-from mlcore.tables.work import LAYOUTS
+from mlcore.tables.votes.work import LAYOUTS
 
 TEXT = "😀 a cat"
 

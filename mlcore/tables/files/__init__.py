@@ -1,0 +1,1 @@
+"""From bytes to blocks of text cells: unpacking, limits, formats, and finding the header."""

@@ -1,0 +1,111 @@
+"""A row for each vote, with a column for each question: the contract's table, and our export."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from mlcore.tables.columns.roles import (
+    ColumnError,
+    find_column,
+    match_roles,
+    missing_column,
+    name_key,
+)
+from mlcore.tables.columns.shaping import content_ids, obvious_column
+from mlcore.tables.shapes import ANNOTATOR, ITEM, SECONDS, TEXT, TRUTH
+from mlcore.tables.table import Table
+from mlcore.tables.votes.answer_columns import (
+    asked_columns,
+    find_answers,
+    question_columns,
+    varying,
+    without_bookkeeping,
+    without_private,
+)
+from mlcore.tables.votes.work import Layout, Request, Work, question_name, with_ids
+
+# A vote's `comment` is more often the annotator's than the text that was judged.
+ROLES = (ITEM, ANNOTATOR, replace(TEXT, fallbacks=()), TRUTH, SECONDS)
+MOST_QUESTIONS = 50
+
+
+def _roles(table: Table, request: Request) -> dict[str, str]:
+    asked = asked_columns(table.names, request)
+    names = [name for name in table.names if name not in asked]
+    return match_roles(names, ROLES, request.columns, table.file)
+
+
+def claims(table: Table, request: Request) -> bool:
+    found = match_roles(table.names, [ANNOTATOR], request.columns, table.file)
+    if not found or request.votes_expected or request.columns.get("annotator"):
+        return bool(found)
+    if name_key(found["annotator"]) not in map(name_key, ANNOTATOR.fallbacks):
+        return True
+    # A `user` beside texts that each appear once is their author.
+    found = _roles(table, request)
+    return "text" not in found or not table.frame[found.get("item", found["text"])].is_unique
+
+
+def read(table: Table, request: Request) -> Work:
+    frame, found = table.frame, _roles(table, request)
+    ids = _item_ids(table, found, request)
+    spare = without_private(table, [n for n in table.names if n not in found.values()], request)
+    certain = find_answers(table, spare, [], request)
+    differing = varying(frame, ids, [name for name in spare if name not in certain])
+    # Our own export has nothing but questions after these two.
+    is_export = table.names[:2] == ["item", "annotator"] and "text" not in found
+    answers = find_answers(table, spare, spare if is_export else differing, request)
+    answers = answers or [obvious_column(table, "label", without_bookkeeping(spare))]
+    per_vote = [name for name in spare if name in answers or name in differing]
+    votes = frame[per_vote].rename(columns=question_name)
+    votes.insert(0, "item", ids.array)
+    votes.insert(1, "annotator", frame[found["annotator"]].array)
+    if "seconds" in found:
+        votes["seconds"] = frame[found["seconds"]].array
+    per_item = [found[role] for role in ("text", "truth") if role in found]
+    per_item += [name for name in spare if name not in per_vote]
+    questions = dict.fromkeys(map(question_name, answers))
+    work = Work(with_ids(ids, frame[per_item]), votes, questions, found)
+    stacked = question_columns(differing)
+    if len(stacked) == len(certain) == 1 and votes.duplicated(["item", "annotator"]).any():
+        _unstack(work, stacked[0], question_name(certain[0]))
+    return work
+
+
+def _unstack(work: Work, question: str, answer: str) -> None:
+    """Turn a row for each question into a column for each."""
+    votes, pair = work.votes, ["item", "annotator"]
+    names = votes[question].str.strip()
+    if names.nunique() > MOST_QUESTIONS or (names == "").any():
+        return
+    work.votes, work.questions = votes.drop_duplicates(pair)[pair], {}
+    for name, rows in votes.groupby(names.to_numpy(), sort=False):
+        latest = rows.drop_duplicates(pair, keep="last")
+        answers = work.votes[pair].merge(latest, how="left", on=pair)[answer].fillna("")
+        work.votes[question_name(name)] = answers.array
+        work.questions[question_name(name)] = None
+
+
+def _item_ids(table: Table, found: dict[str, str], request: Request) -> pd.Series:
+    frame = table.frame
+    if "item" in found and "text" not in found and find_column([found["item"]], "text"):
+        found["text"] = found.pop("item")
+    if "item" not in found:
+        if "text" not in found:
+            spare = [name for name in table.names if name not in found.values()]
+            raise missing_column("item", spare, table.file)
+        return content_ids(frame[found["text"]], readable=request.votes_expected)
+    ids = frame[found["item"]]
+    guessed = name_key(found["item"]) == "id" and "item" not in request.columns
+    if (
+        guessed
+        and "text" in found
+        and ids.is_unique
+        and 2 * frame[found["text"]].nunique() <= len(ids)
+    ):
+        cause = f"In {table.file}, texts repeat but ids do not, so the ids may number the votes"
+        raise ColumnError(cause, role="item", candidates=[found["item"], found["text"]])
+    return ids
+
+
+LAYOUT = Layout(claims, read, rank=8, is_tool=False)
