@@ -1,6 +1,9 @@
 """Run the web server alone, as one part of a site on several machines."""
 
 import argparse
+import shutil
+import tempfile
+from pathlib import Path
 
 from gunicorn.app.base import BaseApplication
 
@@ -9,7 +12,8 @@ THREADS = 8
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, **options: object) -> None:
-        self.options = options
+        self.folder = Path(tempfile.mkdtemp(prefix="moodcrowd-web-"))
+        self.options = options | {"on_exit": lambda _: shutil.rmtree(self.folder)}
         super().__init__()
 
     def load_config(self) -> None:
@@ -17,8 +21,10 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> object:
+        from moodcrowd import aside
         from moodcrowd.wsgi import application
 
+        aside.address = self.folder / "aside"
         return application
 
 

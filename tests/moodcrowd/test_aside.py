@@ -1,0 +1,57 @@
+import os
+import signal
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from mlcore.errors import InputError
+from moodcrowd import aside as helper
+from moodcrowd.aside import aside
+from moodcrowd.web.errors import TryLater
+
+
+@pytest.fixture(scope="module")
+def web_process():
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(helper, "address", Path(folder, "aside"))
+        patch.setenv("DJANGO_SETTINGS_MODULE", "moodcrowd.settings")
+        yield
+        (process,) = helper.helpers
+        process.stdin.close()
+        assert process.wait(10) == 0
+
+
+def test_outside_the_web_server_the_function_is_simply_called():
+    assert aside("os.getpid") == os.getpid()
+
+
+def test_callers_at_once_share_one_other_process(web_process):
+    with ThreadPoolExecutor(6) as pool:
+        (process_id,) = set(pool.map(aside, ["os.getpid"] * 6))
+    assert process_id != os.getpid()
+
+
+def test_slow_work_does_not_hold_up_other_work(web_process, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor(1) as pool:
+        blocked = pool.submit(aside, "os.open", pipe, os.O_RDONLY)
+        time.sleep(0.1)
+        assert aside("os.open", pipe, flags=os.O_WRONLY) != blocked.result()
+
+
+def test_bad_input_reaches_the_caller_and_a_crash_is_named(web_process):
+    with pytest.raises(InputError, match="Unknown command 'nothing'"):
+        aside("moodcrowd.cli.dispatch", "nothing", [])
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        aside("operator.truediv", 1, 0)
+
+
+def test_a_killed_helper_is_replaced(web_process):
+    first = aside("os.getpid")
+    with pytest.raises(TryLater):
+        aside("os.kill", first, signal.SIGKILL)
+    helper.helpers[0].wait()
+    assert aside("os.getpid") != first
