@@ -7,15 +7,16 @@ in and comes out as text.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, Generic, TypeVar, cast
 
 import orjson
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.backends.utils import CursorWrapper
 
+from mlcore.batches import batches
+
 Parameters = Sequence[Any] | Mapping[str, Any]
-Value = TypeVar("Value")
 Model = TypeVar("Model", bound=models.Model)
 
 
@@ -99,8 +100,8 @@ def insert_rows(
             refresh_statistics(model._meta.db_table, added=cursor.rowcount)
         else:
             # SQLite opens every index anew for each statement, so each gets many rows.
-            slots, remaining = f"({', '.join('?' * len(columns))})", iter(rows)
-            while batch := list(islice(remaining, 500)):
+            slots = f"({', '.join('?' * len(columns))})"
+            for batch in batches(rows, 500):
                 sql = f"INSERT INTO {target} VALUES {', '.join([slots] * len(batch))}"
                 with connection.wrap_database_errors:
                     connection.connection.execute(sql, list(chain.from_iterable(batch)))
@@ -136,11 +137,6 @@ def add_to_rows(model: type[models.Model], column: str, amounts: Mapping[int, in
                 f"WHERE id IN ({', '.join(['%s'] * len(batch))})",
                 [amount, *batch],
             )
-
-
-def batches(values: Sequence[Value], size: int = 2000) -> Iterator[Sequence[Value]]:
-    """Slices that are short enough for an `IN (...)` list, or for a brief transaction."""
-    return (values[start : start + size] for start in range(0, len(values), size))
 
 
 def json_text(value: Any) -> str:

@@ -18,8 +18,9 @@ from annotate.versions.serving import loaded
 from mlcore.aspects.mentions import Guidance, Mention
 from mlcore.aspects.opinions import find_opinions
 from mlcore.aspects.tagging.tagger import PASSAGES_AT_ONCE, Tagger
+from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import batches, insert_rows, plain_json, stream_rows
+from moodcrowd.database import insert_rows, plain_json, stream_rows
 from moodcrowd.jobs.models import Job
 
 STORED = ["item_id", "start", "end", "sentence_start", "sentence_end", "aspect", "polarity"]

@@ -14,7 +14,8 @@ from annotate.planning.planner import plan_study
 from annotate.studies.models import Study
 from annotate.studies.revisions import current_revision
 from mlcore.aggregation import Fit
-from moodcrowd.database import batches, insert_rows, json_text, stream_rows, update_rows
+from mlcore.batches import batches
+from moodcrowd.database import insert_rows, json_text, stream_rows, update_rows
 from moodcrowd.features import collect
 from moodcrowd.jobs.models import Job
 

@@ -14,7 +14,8 @@ from annotate.queue.recording import NewAnswer, record_answers
 from annotate.studies.actions import update_study
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
-from moodcrowd.database import batches, execute, json_text, on_postgresql, update_rows
+from mlcore.batches import batches
+from moodcrowd.database import execute, json_text, on_postgresql, update_rows
 from moodcrowd.jobs.running import PostponedError
 
 

@@ -9,8 +9,9 @@ from django.db.models import Count, Max, QuerySet
 from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
+from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import batches, insert_rows, json_text, stream_rows
+from moodcrowd.database import insert_rows, json_text, stream_rows
 
 COLUMNS = ["study_id", "position", "cap", "role", "truth", "extra"]
 COLUMNS += ["key", "text", "audio", "clip_start", "clip_end"]

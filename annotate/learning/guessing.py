@@ -11,8 +11,9 @@ from annotate.learning.predicting import predictions
 from annotate.queue.line import PRIORITY_WINDOW
 from annotate.versions.models import Lineage
 from annotate.versions.serving import loaded
+from mlcore.batches import batches
 from mlcore.classify import Model, load, worth_labelling
-from moodcrowd.database import batches, insert_rows, json_text
+from moodcrowd.database import insert_rows, json_text
 from moodcrowd.jobs.models import Job
 
 UNASKED_LIMIT = 1000

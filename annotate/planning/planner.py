@@ -20,8 +20,9 @@ from annotate.queue import budget
 from annotate.queue.line import PRIORITY_WINDOW
 from annotate.queue.models import Lease
 from annotate.studies.models import Study
+from mlcore.batches import batches
 from mlcore.voting import VotePolicy, plan_votes
-from moodcrowd.database import batches, stream_rows
+from moodcrowd.database import stream_rows
 
 # Priorities under `EXTRA` are a classifier's, for its picks among the items with no votes.
 EXTRA, EXTRA_STEPS, SHORT, SAMPLE = 11, 100, 200, 300

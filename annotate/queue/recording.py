@@ -12,7 +12,8 @@ from annotate.people.models import Member
 from annotate.queue.models import Answer
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
-from moodcrowd.database import add_to_rows, batches, insert_rows, json_text, stream_rows, time_value
+from mlcore.batches import batches
+from moodcrowd.database import add_to_rows, insert_rows, json_text, stream_rows, time_value
 
 COLUMNS = (
     "study_id",

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from annotate.snapshots.frozen import Frozen
+from mlcore.batches import batches
 from mlcore.registry import Registry
 
 PLAIN_TEXT = "text/plain; charset=utf-8"
@@ -39,6 +39,4 @@ def files_of(frozen: Frozen) -> dict[str, File]:
 
 
 def in_chunks(parts: Iterable[str]) -> Iterator[bytes]:
-    remaining = iter(parts)
-    while batch := list(islice(remaining, 500)):
-        yield "".join(batch).encode()
+    return ("".join(batch).encode() for batch in batches(parts, 500))

@@ -29,9 +29,10 @@ from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from annotate.transfer import layout
 from annotate.transfer.unpacking import Archive
+from mlcore.batches import batches
 from mlcore.errors import InputError
 from mlcore.tables.votes.work import SHAPE_ERRORS
-from moodcrowd.database import add_to_rows, batches, insert_rows, json_text, time_value
+from moodcrowd.database import add_to_rows, insert_rows, json_text, time_value
 
 ANSWER_COLUMNS = ["study_id", "item_id", "member_id", "hidden", "superseded", "source", "surplus"]
 ANSWER_COLUMNS += ["seconds", "created_at", "values"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from mlcore.registry import Registry
@@ -20,9 +19,3 @@ class Writer:
 
 
 WRITERS = Registry[Writer]("mlcore.writers.formats", attribute="WRITER", noun="table format")
-
-
-def batches(rows: Rows, size: int = 1000) -> Iterator[list[Sequence[Any]]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, size)):
-        yield batch

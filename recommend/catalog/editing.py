@@ -3,8 +3,8 @@
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
+from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import batches
 from recommend.catalog.actions import NewTrack, add_tracks, checked_track, name_columns
 from recommend.catalog.models import Lyrics, Track
 from recommend.catalog.names import track_key

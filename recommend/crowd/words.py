@@ -5,9 +5,9 @@ from collections import Counter
 from annotate.items.actions import NewItem, add_items
 from annotate.studies.models import Study
 from mlcore.affect.unrated import worth_rating
+from mlcore.batches import batches
 from mlcore.errors import InputError
 from mlcore.text.tokens import terms
-from moodcrowd.database import batches
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Lyrics
 from recommend.moods.models import MAX_WORD_LENGTH, PREDICTED, Norm

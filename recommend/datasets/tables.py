@@ -7,9 +7,10 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 
+from mlcore.batches import batches
 from mlcore.moods.balance import balance
 from mlcore.moods.folksonomy import MOODS
-from moodcrowd.database import batches, stream_rows
+from moodcrowd.database import stream_rows
 from moodcrowd.web.downloads import table_download
 from recommend.catalog.models import Features, Lyrics, Track
 from recommend.catalog.queries import tags_of

@@ -9,8 +9,9 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import batches, insert_rows
+from moodcrowd.database import insert_rows
 from moodcrowd.jobs.actions import cancel_job, request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from mlcore.batches import batches
 from mlcore.recommenders.building import build_feedback
 from mlcore.recommenders.feedback import Feedback
-from moodcrowd.database import batches, stream_rows
+from moodcrowd.database import stream_rows
 from recommend.catalog.models import Track
 from recommend.catalog.queries import all_plays
 from recommend.listeners.features import track_features

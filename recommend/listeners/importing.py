@@ -7,10 +7,10 @@ import pandas as pd
 from django.db import transaction
 
 from annotate.imports.staging import discard, files_of, staged_upload
+from mlcore.batches import batches
 from mlcore.errors import InputError
 from mlcore.tables import Role, Shape
 from mlcore.tables.shapes import INTERACTIONS, TAGS
-from moodcrowd.database import batches
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import MAX_NAME_LENGTH
 from recommend.catalog.names import checked_name

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 from django.db.models import Count
 
-from moodcrowd.database import batches, stream_rows, update_rows
+from mlcore.batches import batches
+from moodcrowd.database import stream_rows, update_rows
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Catalog, Track
 from recommend.catalog.revisions import changing_catalog

@@ -9,7 +9,8 @@ import orjson
 from django.db.models import Count
 from django.utils.text import slugify
 
-from moodcrowd.database import batches, insert_rows, json_text, stream_rows, update_rows
+from mlcore.batches import batches
+from moodcrowd.database import insert_rows, json_text, stream_rows, update_rows
 from recommend.catalog.queries import still_here
 from recommend.catalog.revisions import changing_catalog
 from recommend.moods.models import Label, Source

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import batches
 from recommend.catalog.models import Tagging
 from recommend.catalog.queries import still_here
 from recommend.catalog.revisions import changing_catalog, mark_changed

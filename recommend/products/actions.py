@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Avg, Count, F, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import batches
 from moodcrowd.jobs.actions import request_job
 from recommend.products.jobs import READ
 from recommend.products.models import USUAL_TOP_RATING, Assortment, Product, Review

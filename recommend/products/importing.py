@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from annotate.imports.staging import discard, files_of, staged_upload
+from mlcore.batches import batches
 from mlcore.errors import InputError
 from mlcore.tables import Role, Shape
 from mlcore.tables.shapes import INTERACTIONS
-from moodcrowd.database import batches
 from moodcrowd.jobs.models import Job
 from recommend.products import actions
 from recommend.products.models import MAX_NAME_LENGTH, MAX_REVIEW_LENGTH, Product, Review

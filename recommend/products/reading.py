@@ -9,7 +9,8 @@ from django.db import connection, transaction
 from annotate.aspects.summary import summary_of
 from mlcore.aspects.mentions import Guidance
 from mlcore.aspects.opinions import COLUMNS, find_opinions
-from moodcrowd.database import batches, json_text
+from mlcore.batches import batches
+from moodcrowd.database import json_text
 from moodcrowd.jobs.models import Job
 from recommend.products.models import AspectTerm, Product, Review
 from recommend.products.subject import PRODUCTS

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import batches
 from recommend.catalog.actions import NewTrack, checked_track
 from recommend.catalog.models import UNKNOWN_ARTIST, Alias
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from mlcore.writers import ColumnTypes, Rows, Writer, batches
+from mlcore.batches import batches
+from mlcore.writers import ColumnTypes, Rows, Writer
 from mlcore.writers.formulas import guard
 from mlcore.writers.values import as_cell
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mlcore.writers import ColumnTypes, Rows, Writer, batches
+from mlcore.batches import batches
+from mlcore.writers import ColumnTypes, Rows, Writer
 from mlcore.writers.values import as_json
 
 # JSON allows these in a string, but many programs split lines at them.

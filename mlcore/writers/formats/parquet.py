@@ -9,7 +9,8 @@ from typing import Any
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
-from mlcore.writers import ColumnTypes, Rows, Writer, batches
+from mlcore.batches import batches
+from mlcore.writers import ColumnTypes, Rows, Writer
 from mlcore.writers.sink import Sink
 from mlcore.writers.values import as_cell, is_missing
 
@@ -32,7 +33,7 @@ def write(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
     sink = Sink()
     with ParquetWriter(sink, schema, compression="zstd") as writer:
         group, size = [], 0
-        for batch in batches(rows):
+        for batch in batches(rows, 1000):
             arrays = list(map(_array, zip(*batch, strict=True), schema.types))
             group.append(pa.record_batch(arrays, schema=schema))
             size += group[-1].nbytes

@@ -12,7 +12,8 @@ from string import ascii_uppercase
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from mlcore.writers import ColumnTypes, Rows, Writer, batches
+from mlcore.batches import batches
+from mlcore.writers import ColumnTypes, Rows, Writer
 from mlcore.writers.sink import Sink
 from mlcore.writers.values import as_cell
 
