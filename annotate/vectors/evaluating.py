@@ -29,7 +29,7 @@ def evaluate(job: Job) -> Any:
     sets = {each.name: each.open() for each in (*compared, chosen)}
     with uploaded(job) as files:
         job.report(0, "Reading the benchmarks")
-        tasks = read_tasks(zip(job.arguments["kinds"], files, strict=True))
+        tasks = read_tasks(job, zip(job.arguments["kinds"], files, strict=True))
         if job.arguments["crowd_labels"]:
             add_labelled(tasks, crowd_labels(chosen.study))
         set_taught_words_aside(tasks, sets.values())
@@ -41,18 +41,18 @@ def evaluate(job: Job) -> Any:
     return report
 
 
-def read_tasks(files: Iterable[tuple[str, NamedFile]]) -> Tasks:
+def read_tasks(job: Job, files: Iterable[tuple[str, NamedFile]]) -> Tasks:
     tasks = Tasks()
     for kind, file in files:
         match kind:
             case "similarity":
-                tasks.pairs.setdefault(file.name, []).extend(rows_of(file, PAIRS))
+                tasks.pairs.setdefault(file.name, []).extend(rows_of(job, file, PAIRS))
             case "analogies":
-                tasks.questions.setdefault(file.name, []).extend(rows_of(file, QUESTIONS))
+                tasks.questions.setdefault(file.name, []).extend(rows_of(job, file, QUESTIONS))
             case "norms":
-                tasks.norms += rows_of(file, NORMS)
+                tasks.norms += rows_of(job, file, NORMS)
             case "labelled":
-                add_labelled(tasks, rows_of(file, LABELLED, "text", "label"))
+                add_labelled(tasks, rows_of(job, file, LABELLED, "text", "label"))
     return tasks
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from annotate.columns.reading import read_rows
 from annotate.consensus.freshness import CONSENSUS, stored_revision
 from annotate.imports.staging import NamedFile, discard, files_of, staged_upload
 from annotate.studies.models import Study
 from annotate.vectors.models import VectorSet
 from mlcore.errors import InputError
-from mlcore.tables import ColumnError, Shape
-from mlcore.tables.columns.shaping import apply_roles, find_roles
-from mlcore.tables.table import load_table
+from mlcore.tables import Shape
 from moodcrowd.jobs.models import Job
 from moodcrowd.jobs.running import PostponedError
 
@@ -27,13 +26,9 @@ def uploaded(job: Job) -> Iterator[list[NamedFile]]:
     discard(staged)
 
 
-def rows_of(file: NamedFile, shape: Shape, *roles: str) -> list[Any]:
+def rows_of(job: Job, file: NamedFile, shape: Shape, *roles: str) -> list[Any]:
     """A tuple a row: of `roles`, or else of all that the shape has."""
-    try:
-        table = load_table(file.path, shape, {}, name=file.name)
-        frame = apply_roles(table, shape.roles, find_roles(table, shape, {}))
-    except ColumnError as error:
-        raise InputError(f"{error.cause}. Give it the header {error.role!r}.") from None
+    _, frame = read_rows(job, file, shape)
     names = roles or [role.name for role in shape.roles]
     return list(zip(*(frame[name].tolist() for name in names), strict=True))
 

@@ -44,7 +44,8 @@ def train(job: Job) -> VectorSet:
         job.report(0, "Reading the texts")
         items = Item.objects.filter(study=job.study_id).exclude(role=Item.Role.WITHDRAWN)
         own = stream_rows(items.order_by("pk").values_list("text"))
-        texts = [text for (text,) in (rows_of(files[0], TEXTS, "text") if files else own) if text]
+        rows = rows_of(job, files[0], TEXTS, "text") if files else own
+        texts = [text for (text,) in rows if text]
         corpus = files[0].name if files else "this study"
         source = f"Trained by {method} on {len(texts):,} texts of {corpus}."
         return keep(job, train_vectors(texts, method, settings), method, source=source)

@@ -21,7 +21,7 @@ def teach(job: Job) -> VectorSet:
     plain = set_numbered(job.arguments["set"])
     with uploaded(job) as files:
         if files:
-            title, ratings = files[0].name, rows_of(files[0], NORMS)
+            title, ratings = files[0].name, rows_of(job, files[0], NORMS)
         else:
             source = norm_source(job.user, job.arguments["source"])
             if source.study:

@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 from django.core.files.uploadedfile import UploadedFile
 
+from annotate.columns.reading import shaped_rows
 from annotate.imports.staging import NamedFile
 from mlcore.errors import InputError
-from mlcore.tables import Role, Shape
-from recommend.recommenders.files import read_file
+from mlcore.tables import ColumnError, Role, Shape
 
 MOST_BYTES, MOST_READINGS = 10 * 2**20, 20_000
 KMH = {"speed_kmh": 1, "speed_mps": 3.6, "speed_mph": 1.609344}
@@ -36,7 +36,10 @@ def read_drive(upload: UploadedFile) -> dict[str, Any]:
     with NamedTemporaryFile() as copy:
         shutil.copyfileobj(upload, copy)
         copy.flush()
-        table, rows = read_file(NamedFile(Path(copy.name), str(upload.name)), [DRIVE], {})
+        try:
+            table, rows = shaped_rows(NamedFile(Path(copy.name), str(upload.name)), {}, DRIVE)
+        except ColumnError as error:
+            raise InputError(f"{error.cause}. Name just one column {error.role!r}.") from None
     if "driver" in rows:
         rows = table.leave_out(rows, rows["driver"] != rows["driver"].iloc[0], "of other drivers")
     # The reader knows milliseconds by their size, but not those that count from the drive's start.

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from django.db import transaction
 
+from annotate.columns.reading import read_rows
 from annotate.imports.staging import discard, files_of, staged_upload
 from mlcore.batches import batches
 from mlcore.errors import InputError
@@ -17,8 +18,7 @@ from recommend.catalog.names import checked_name
 from recommend.catalog.queries import ids_of_aliases, ids_of_songs
 from recommend.listeners.models import MAX_CONTEXT_LENGTH, Interaction
 from recommend.listeners.subject import TRACKS
-from recommend.recommenders.events import merged_events
-from recommend.recommenders.files import check_lengths, read_file
+from recommend.recommenders.events import check_lengths, merged_events
 
 ROLES = {role.name: role for role in (*TAGS.roles, *INTERACTIONS.roles)}
 EVENT = [ROLES[name] for name in ("user", "rating", "weight", "time")]
@@ -32,7 +32,7 @@ def run_import(job: Job) -> dict[str, Any]:
     """Importing a file again changes nothing."""
     staged = staged_upload(job.arguments["upload"])
     job.report(0, "Reading")
-    table, rows = read_file(files_of(staged)[0], SHAPES, job.arguments["columns"])
+    table, rows = read_rows(job, files_of(staged)[0], *SHAPES)
     check_lengths(table, rows, {"user": MAX_NAME_LENGTH, "context": MAX_CONTEXT_LENGTH})
     rows["track_id"] = tracks_of(rows)
     if rows["track_id"].isna().all():

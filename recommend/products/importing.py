@@ -5,16 +5,16 @@ from typing import Any
 
 import pandas as pd
 
+from annotate.columns.reading import asking, shaped_rows
 from annotate.imports.staging import discard, files_of, staged_upload
 from mlcore.batches import batches
-from mlcore.errors import InputError
 from mlcore.tables import Role, Shape
+from mlcore.tables.columns.roles import missing_column
 from mlcore.tables.shapes import INTERACTIONS
 from moodcrowd.jobs.models import Job
 from recommend.products import actions
 from recommend.products.models import MAX_NAME_LENGTH, MAX_REVIEW_LENGTH, Product, Review
-from recommend.recommenders.events import merged_events
-from recommend.recommenders.files import check_lengths, read_file
+from recommend.recommenders.events import check_lengths, merged_events
 
 ROLES = {role.name: role for role in INTERACTIONS.roles}
 # In a file of reviews, `name` and `title` are as likely the reviewer's and the review's.
@@ -37,9 +37,12 @@ def run_import(job: Job) -> dict[str, Any]:
     """Importing a file again changes nothing."""
     staged = staged_upload(job.arguments["upload"])
     job.report(0, "Reading")
-    table, rows = read_file(files_of(staged)[0], [REVIEWS, LISTING], job.arguments["columns"])
-    if "user" not in rows and rows["item"].duplicated().mean() > 0.1:
-        raise InputError(f'{table.file} has no column named "user", yet repeats its products.')
+    (file,) = files_of(staged)
+    with asking(job, file.name) as columns:
+        table, rows = shaped_rows(file, columns, REVIEWS, LISTING)
+        # A list names each product once. These are reviews, with their writers under another name.
+        if "user" not in rows and "user" not in columns and rows["item"].duplicated().mean() > 0.1:
+            raise missing_column("user", table.names, table.file)
     check_lengths(table, rows, LIMITS | {"text": MAX_REVIEW_LENGTH})
     ids = actions.add_products(products_in(rows))
     reviews = reviews_in(rows, ids) if "user" in rows else rows[:0]

@@ -1,4 +1,4 @@
-"""Rows of the database as the tables that recommenders learn from, in little memory."""
+"""What people did, as tables: from a file for the database, and from there for a recommender."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.recommenders.building import numbers
+from mlcore.tables.table import Table
 
 COLUMNS = ["user", "item", "rating", "weight", "time", "context"]
 TYPES = ["i4", "i8", "f8", "f8", "f8", "i4"]
@@ -39,3 +40,9 @@ def merged_events(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         weight=groups["weight"].transform("sum"), rating=groups["rating"].transform("last")
     ).drop_duplicates(keys, keep="last")
     return table.assign(rating=table["rating"].astype(object).where(table["rating"].notna(), None))
+
+
+def check_lengths(table: Table, rows: pd.DataFrame, limits: Mapping[str, int]) -> None:
+    for column, limit in limits.items():
+        if column in rows and (long := rows[column].str.len() > limit).any():
+            raise table.error(long.idxmax(), f"the {column} is over {limit:,} characters")

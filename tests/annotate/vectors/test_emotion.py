@@ -80,7 +80,7 @@ def test_norms_that_do_not_fit_get_a_message(api, make_study):
     assert "share too few words" in few["error"]
     other = send(api, address, file=upload("other.csv", "word,valence\ngood,7\n"))
     assert "other.csv" in other["error"]
-    assert "header 'arousal'" in other["error"]
+    assert "named 'arousal'" in other["error"]
     assert "source" in api.post(address, {}).json()
     no_number = {"source": "any", "strength": "nan"}
     assert "strength" in api.post(address, no_number, format="multipart").json()

@@ -63,7 +63,7 @@ def test_two_undated_reviews_by_one_author_both_survive(admin):
     ("text", "cause"),
     [
         ("buyer,item,rating\na,x,5\n", "no column named 'user'"),
-        ("buyer,item,title\na,x,Good\nb,x,Bad\n", 'no column named "user"'),
+        ("buyer,item,title\na,x,Good\nb,x,Bad\n", "no column named 'user'"),
         ("user,item,rating\na,x,5\nb,x,good\n", "line 3"),
         (f"user,item\na,{'x' * 501}\n", "over 500 characters"),
         ("user,item\n", "no rows"),
