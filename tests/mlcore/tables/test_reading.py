@@ -62,7 +62,7 @@ def test_spellings_of_a_number_are_one_label(saved):
 
 
 def test_a_later_vote_replaces_the_earlier_and_an_empty_one_is_no_vote(saved, caplog):
-    caplog.set_level("INFO")
+    caplog.set_level("INFO", "mlcore")
     votes = read_votes(saved(VOTES + "a,w,x\nb,w,\n a ,w,y\n"))
     assert (votes.index.tolist(), rows(votes)) == ([4], [["a", "w", "y"]])
     assert "with no answer (line 3)" in caplog.text
