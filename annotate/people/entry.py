@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from annotate.people.actions import start
@@ -19,7 +20,8 @@ from moodcrowd.web.rates import limit_rate
 
 def join_page(request: HttpRequest, code: str) -> HttpResponse:
     """Only its button joins, so that a mail scanner cannot use up a single-use link."""
-    invite = get_object_or_404(Invite.objects.select_related("study"), code=code)
+    if (invite := Invite.objects.select_related("study").filter(code=code).first()) is None:
+        return unknown_link(request)
     study = invite.study
     query = request.GET.dict()
     participant = participant_in(query) if invite.needs_participant else ""
@@ -44,6 +46,12 @@ def join_page(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "people/welcome.html", {"study": study, **context})
 
 
+def unknown_link(request: HttpRequest) -> HttpResponse:
+    with translation.override(translation.get_language_from_request(request)):
+        advice = _("This link does not work. Check that you have all of it, or ask for a new one.")
+        return explain(request, advice, 404)
+
+
 def onward(request: HttpRequest, study: Study) -> HttpResponse:
     """A link with `?play` leads to the games."""
     return redirect("play" if "play" in request.GET else "task", study.slug)
@@ -64,7 +72,8 @@ def require_consent(request: HttpRequest, study: Study) -> None:
 
 
 def resume(request: HttpRequest, token: str) -> HttpResponse:
-    member = get_object_or_404(Member, token=token, role=Role.ANNOTATOR)
+    if (member := Member.objects.filter(token=token, role=Role.ANNOTATOR).first()) is None:
+        return unknown_link(request)
     return remember(request, onward(request, member.study), member)
 
 
