@@ -7,10 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.auth.models import User
+
+from annotate.people.actions import set_account_role
 from annotate.people.models import Member, Role, new_pseudonym
 from annotate.queue.models import Lease
 from annotate.studies.revisions import changing
 from mlcore.errors import InputError
+from moodcrowd.accounts.privacy import AccountData
 from moodcrowd.features import collect
 
 
@@ -54,3 +58,22 @@ def erase_identity(member: Member) -> None:
         for part in collect("privacy", "PERSONAL"):
             part.erase(member)
     member.refresh_from_db()
+
+
+def memberships_of(account: User) -> list[Member]:
+    return list(Member.objects.filter(user=account).select_related("study").order_by("study"))
+
+
+def export_memberships(account: User) -> list[dict[str, Any]]:
+    return [{"role": member.role, **personal_data(member)} for member in memberships_of(account)]
+
+
+def erase_memberships(account: User, heir: User | None) -> None:
+    for member in memberships_of(account):
+        other_owners = member.study.members.filter(role=Role.OWNER).exclude(pk=member.pk)
+        if heir and not other_owners.exists():
+            set_account_role(member.study, heir.username, Role.OWNER)
+        erase_identity(member)
+
+
+ACCOUNT = [AccountData("studies", export_memberships, erase_memberships)]

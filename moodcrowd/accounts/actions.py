@@ -54,10 +54,20 @@ def live_signup_links(secret: str) -> QuerySet[SignupLink]:
     return SignupLink.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now())
 
 
+def accounts_managed_by(user: User) -> QuerySet[User]:
+    """An admin looks after every account, and anyone else after their own."""
+    accounts = User.objects.order_by("username")
+    return accounts if user.is_superuser else accounts.filter(pk=user.pk)
+
+
+def admins_who_can_sign_in() -> QuerySet[User]:
+    admins = User.objects.filter(is_superuser=True, is_active=True)
+    return admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+
+
 def first_admin_path() -> str | None:
     """A link that makes the first admin, while no admin can sign in. It replaces earlier ones."""
-    admins = User.objects.filter(is_superuser=True, is_active=True)
-    if admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
+    if admins_who_can_sign_in().exists():
         return None
     SignupLink.objects.filter(admin=True, user=None).delete()
     return issue_signup_path(admin=True)

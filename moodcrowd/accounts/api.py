@@ -1,4 +1,4 @@
-"""One's own API tokens, and sign-up links."""
+"""Accounts and their data, one's own API tokens, and sign-up links."""
 
 from typing import Any
 
@@ -10,16 +10,57 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from moodcrowd.accounts.actions import digest_of, issue_signup_path, issue_token
+from moodcrowd.accounts.actions import (
+    accounts_managed_by,
+    digest_of,
+    issue_signup_path,
+    issue_token,
+)
 from moodcrowd.accounts.authentication import account_of
+from moodcrowd.accounts.forms import HeirForm
 from moodcrowd.accounts.models import ApiToken
+from moodcrowd.accounts.privacy import account_data, delete_account
+from moodcrowd.web.forms import cleaned
 from moodcrowd.web.navigation import public_link
-from moodcrowd.web.rest import validated
+from moodcrowd.web.rest import parameters_of, validated
 
 
 class IsAdmin(permissions.BasePermission):
     def has_permission(self, request: Request, view: APIView) -> bool:
         return bool(getattr(request.user, "is_superuser", False))
+
+
+class AccountSerializer(serializers.ModelSerializer[User]):
+    admin = serializers.BooleanField(source="is_superuser")
+
+    class Meta:
+        model = User
+        fields = ["id", "username", "admin"]
+
+
+class ManagedAccounts(generics.GenericAPIView[User]):
+    queryset = User.objects.none()
+    serializer_class = AccountSerializer
+
+    def get_queryset(self) -> QuerySet[User]:
+        return accounts_managed_by(account_of(self.request))
+
+
+class Accounts(ManagedAccounts, generics.ListAPIView[User]):
+    """Your own account or, for an admin, all."""
+
+
+class Account(ManagedAccounts):
+    @extend_schema(operation_id="accounts_data", responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        """All that the site holds on this person."""
+        return Response(account_data(self.get_object()))
+
+    @extend_schema(parameters=parameters_of(HeirForm), responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete the account. Its studies stay, and its answers, under new pseudonyms."""
+        delete_account(self.get_object(), **cleaned(HeirForm(request.query_params)))
+        return Response(status=204)
 
 
 class TokenSerializer(serializers.ModelSerializer[ApiToken]):

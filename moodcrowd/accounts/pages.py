@@ -1,39 +1,66 @@
 """Signing in, signing up by link, and the account page."""
 
 from typing import Any
+from unicodedata import normalize
 
-from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
-from moodcrowd.accounts.actions import issue_signup_path, issue_token, live_signup_links
+from mlcore.errors import InputError
+from moodcrowd.accounts.actions import (
+    accounts_managed_by,
+    issue_signup_path,
+    issue_token,
+    live_signup_links,
+)
 from moodcrowd.accounts.authentication import account_of
+from moodcrowd.accounts.forms import DeletionForm, SignupLinkForm, TokenForm
+from moodcrowd.accounts.privacy import account_data, delete_account
+from moodcrowd.database import json_text
+from moodcrowd.web.downloads import download
 from moodcrowd.web.errors import explain
-from moodcrowd.web.forms import cleaned, posted
+from moodcrowd.web.forms import cleaned, errors_on, posted
 from moodcrowd.web.navigation import public_link
 from moodcrowd.web.rates import limit_rate
 
 USED_LINK = "This link has been used or has expired. Ask an admin for a new one."
+# A class of a hundred shares one address, and some of them mistype.
+TRIES_PER_MINUTE = 150
+GUESSES_PER_MINUTE = 10
 
 
 class SignIn(LoginView):
     template_name = "accounts/login.html"
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        limit_rate(request, "sign in", per_minute=60)
-        limit_rate(request, f"sign in as {request.POST.get('username')!r}", per_minute=10)
+        limit_rate(request, "sign in", per_minute=TRIES_PER_MINUTE)
+        # As the form reads it, or spaces and look-alike letters would each buy more guesses.
+        name = normalize("NFKC", request.POST.get("username", "").strip()[:200])
+        limit_rate(request, f"sign in as {name!r}", per_minute=GUESSES_PER_MINUTE)
+        return super().post(request, *args, **kwargs)
+
+
+class ChangePassword(PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("account")
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        limit_rate(request, f"change password {request.user.pk}", per_minute=GUESSES_PER_MINUTE)
         return super().post(request, *args, **kwargs)
 
 
 def signup(request: HttpRequest, secret: str) -> HttpResponse:
+    if request.method == "POST":
+        limit_rate(request, "sign up", per_minute=TRIES_PER_MINUTE)
     links = live_signup_links(secret)
     if (link := links.first()) is None:
         return explain(request, USED_LINK, 404)
@@ -52,15 +79,6 @@ def signup(request: HttpRequest, secret: str) -> HttpResponse:
     return redirect("/")
 
 
-class TokenForm(forms.Form):
-    label = forms.CharField(max_length=100, label="What will use it", initial="My script")
-
-
-class SignupLinkForm(forms.Form):
-    admin = forms.BooleanField(required=False)
-    user = forms.ModelChoiceField(User.objects.all(), required=False)
-
-
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = account_of(request)
@@ -69,7 +87,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "form": form,
         "new_token": issue_token(user, form.cleaned_data["label"]) if form.is_valid() else None,
         "tokens": user.api_tokens.order_by("-created_at"),
-        "accounts": User.objects.order_by("username") if user.is_superuser else None,
+        "accounts": accounts_managed_by(user) if user.is_superuser else None,
     }
     return render(request, "accounts/account.html", context)
 
@@ -90,3 +108,26 @@ def make_signup_link(request: HttpRequest) -> HttpResponse:
     options = cleaned(SignupLinkForm(request.POST))
     link = public_link(request, issue_signup_path(**options))
     return render(request, "accounts/link.html", {"link": link, "person": options["user"]})
+
+
+@login_required
+def download_data(request: HttpRequest, account_id: int) -> HttpResponseBase:
+    person = get_object_or_404(accounts_managed_by(account_of(request)), pk=account_id)
+    data = json_text(account_data(person)).encode()
+    return download(f"{person.username}.json", "application/json", [data])
+
+
+@login_required
+def deletion(request: HttpRequest, account_id: int) -> HttpResponse:
+    person = get_object_or_404(accounts_managed_by(account_of(request)), pk=account_id)
+    is_own, form = person == request.user, DeletionForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            if form.cleaned_data["confirm"] != person.username:
+                raise InputError(f"Type “{person.username}” to delete it.", field="confirm")
+            delete_account(person, heir=form.cleaned_data["heir"])
+            if is_own:
+                auth.logout(request)
+            messages.success(request, "The account has been deleted.")
+            return redirect("login" if is_own else "account")
+    return render(request, "accounts/delete.html", {"form": form, "person": person})

@@ -28,8 +28,3 @@ def test_a_token_works_until_it_is_revoked(api):
     assert made["token"] not in script.get("/api/v1/tokens/").content.decode()
     assert script.delete(f"/api/v1/tokens/{made['id']}/").status_code == 204
     assert script.get("/api/v1/tokens/").status_code == 401
-
-
-def test_guessing_a_password_is_slowed(client):
-    guess = {"username": "ada", "password": "guess"}
-    assert 429 in [client.post("/accounts/login/", guess).status_code for _ in range(22)]

@@ -1,0 +1,26 @@
+from django import forms
+from django.contrib.auth.models import User
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(max_length=100, label="What will use it", initial="My script")
+
+
+class SignupLinkForm(forms.Form):
+    admin = forms.BooleanField(required=False)
+    user = forms.ModelChoiceField(User.objects.all(), required=False)
+
+
+class HeirForm(forms.Form):
+    heir = forms.CharField(
+        required=False,
+        label="Who takes over (optional)",
+        help_text="The user name of whoever gets the studies that have no other owner. "
+        "Without one, an admin does.",
+    )
+
+
+class DeletionForm(HeirForm):
+    confirm = forms.CharField(
+        label="Type the account's name", widget=forms.TextInput({"autocomplete": "off"})
+    )
