@@ -29,11 +29,14 @@ class GuardMiddleware:
         return response
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        """A page's CSRF check reads the whole body, so a stranger's upload must stop before it."""
-        is_large = length_of(request) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if is_large and not request.path.startswith("/api/") and not request.user.is_authenticated:
-            return explain(request, "Sign in to upload a file.", 413)
-        return None
+        """A CSRF check reads the whole body, so a stranger's upload must stop before it."""
+        if length_of(request) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return None
+        # A token needs no such check: the API refuses a wrong one before it reads the body.
+        has_token = request.headers.get("Authorization", "").lower().startswith("token ")
+        if request.user.is_authenticated or (has_token and request.path.startswith("/api/")):
+            return None
+        return explain(request, "Sign in to upload a file.", 413)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """Pages call the same actions as REST, and so meet the same errors."""
