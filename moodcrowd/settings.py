@@ -29,8 +29,14 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 if HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    # The proxy redirects to https, and the domain's other names are not this site's to bind.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(PUBLIC_URL).netloc
+    # Load balancers and monitors ask each web host directly.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$", "^api/v1/metrics/$"]
+    # Browsers would refuse plain HTTP from any other site under this name, for a year.
+    if env.bool("MOODCROWD_HSTS_SUBDOMAINS", False):
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    else:
+        SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # The site speaks plain HTTP, so an https address means that a proxy stands before it.
 PROXIES: int = env.int("MOODCROWD_PROXIES", int(HTTPS))
 
