@@ -18,10 +18,9 @@ MAX_SAMPLE = 1_000_000
 
 
 def given_labels_first(evidence: Evidence, scores: Floats) -> Floats:
-    """A label can win only if an annotator or the classifier gave it."""
+    """A label can win only if an annotator gave it. One that the model prefers comes a close
+    second, which leaves the item in doubt, and so first in line for another vote."""
     given = evidence.counts > 0
-    if (prior := evidence.prior) is not None:
-        given |= (prior == prior.max(axis=1, keepdims=True)) & (prior > 0)
     given |= ~given.any(axis=1, keepdims=True)
     best = np.where(given, scores, -np.inf).max(axis=1, keepdims=True)
     return np.where(given, scores, np.minimum(scores, best - UNGIVEN_MARGIN))

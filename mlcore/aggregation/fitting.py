@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mlcore.aggregation.deciders import deciders
 from mlcore.aggregation.evidence import Evidence, gather
 from mlcore.aggregation.ids import Codes, Floats
 from mlcore.aggregation.skills import skills
@@ -29,7 +30,7 @@ class Fit:
 
     @cached_property
     def items(self) -> pd.DataFrame:
-        """`item, label, confidence, tie, votes`, in the order in which items first appear."""
+        """`item, label, confidence, tie, votes, decided_by`, as the items first appear."""
         by_label = np.ascontiguousarray(self.posterior.T)
         confidence = by_label.max(axis=0, initial=0)
         tie = (by_label > confidence - TIE_TOLERANCE).sum(axis=0) > 1
@@ -42,6 +43,7 @@ class Fit:
                 "confidence": confidence.round(6),
                 "tie": tie,
                 "votes": self.evidence.votes,
+                "decided_by": deciders(self.evidence, best, tie),
             }
         )
 
@@ -108,4 +110,6 @@ def aggregate(
     prior: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """`item, label, confidence, tie`; a tie has an empty label. See `fit` for the arguments."""
-    return fit(votes, method, labels=labels, known=known, prior=prior).items.drop(columns="votes")
+    return fit(votes, method, labels=labels, known=known, prior=prior).items[
+        ["item", "label", "confidence", "tie"]
+    ]

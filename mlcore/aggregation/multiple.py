@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from mlcore.aggregation.deciders import of_parts
 from mlcore.aggregation.evidence import Evidence, label_names
 from mlcore.aggregation.fitting import TIE_TOLERANCE, fit_evidence
 from mlcore.aggregation.ids import Codes, as_text, extended, latest, number, require_columns
@@ -38,8 +39,8 @@ class Sets:
 @dataclass(frozen=True)
 class SetFit:
     items: pd.DataFrame
-    """`item, labels, confidence, tie, votes`. The confidence is the least certain label's, and
-    `tie` says that some label is exactly in the balance, and left out."""
+    """`item, labels, confidence, tie, votes, decided_by`. The confidence is the least certain
+    label's, and `tie` says that some label is exactly in the balance, and left out."""
     probabilities: pd.DataFrame
     """Item x label: the probability that the label applies."""
     annotators: pd.DataFrame
@@ -89,6 +90,7 @@ def fit_sets(
     items, names = extended(sets.items, truths.index), as_text(sets.labels)
     known_rows = as_text(items).get_indexer(as_text(truths.index))
     applies = np.zeros((len(items), len(names)))
+    deciders = np.full((len(items), len(names)), "", object)
     skills = np.zeros((len(sets.annotators), 3))
     skill_columns = ["skill", "skill_low", "skill_high"]
     for label, name in enumerate(names):
@@ -99,6 +101,7 @@ def fit_sets(
             Evidence(*ballots, items, sets.annotators, pd.RangeIndex(2), truth), method
         )
         applies[:, label] = fit.posterior[:, 1]
+        deciders[:, label] = fit.items["decided_by"]
         skills += fit.annotators[skill_columns].to_numpy() / len(names)
     margins = np.abs(2 * applies - 1)
     least = margins.min(axis=1, initial=1)
@@ -110,6 +113,7 @@ def fit_sets(
         "confidence": confidence,
         "tie": least <= 2 * TIE_TOLERANCE,
         "votes": np.bincount(sets.item, minlength=len(items)),
+        "decided_by": list(map(of_parts, deciders.tolist())),
     }
     people = {"annotator": sets.annotators, "votes": np.bincount(sets.annotator)}
     outlook = {

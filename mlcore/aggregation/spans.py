@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from mlcore.aggregation.deciders import of_parts
 from mlcore.aggregation.fitting import fit
 
 Spans = Sequence[Sequence[Any]]
@@ -21,8 +22,8 @@ UNMARKED = " "
 @dataclass(frozen=True)
 class SpanFit:
     items: pd.DataFrame
-    """`item, spans, confidence, tie, votes`. The confidence is the least certain piece's, and
-    `tie` says that some piece is exactly in the balance, and left out."""
+    """`item, spans, confidence, tie, votes, decided_by`. The confidence is the least certain
+    piece's, and `tie` says that some piece is exactly in the balance, and left out."""
     annotators: pd.DataFrame
 
 
@@ -47,10 +48,10 @@ def fit_spans(votes: pd.DataFrame, method: str = "auto", *, labels: Sequence[str
         marked = [(*piece, found.label) for piece, found in decided if found.label.strip()]
         confidence = min(found.confidence for _, found in decided)
         tie = any(found.tie for _, found in decided)
-        rows.append(
-            (item, list(_joined(marked, list(given.values()))), confidence, tie, len(given))
-        )
-    columns = ["item", "spans", "confidence", "tie", "votes"]
+        spans = list(_joined(marked, list(given.values())))
+        decider = of_parts(found.decided_by for _, found in decided)
+        rows.append((item, spans, confidence, tie, len(given), decider))
+    columns = ["item", "spans", "confidence", "tie", "votes", "decided_by"]
     return SpanFit(pd.DataFrame(rows, columns=columns), fitted.annotators)
 
 

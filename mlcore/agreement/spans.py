@@ -4,6 +4,7 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,13 @@ from mlcore.errors import InputError
 from mlcore.text.tokens import token_spans
 
 MAX_ITEMS = 5000
+NO_TEXTS = "Alpha needs the items' texts, to count the words that nobody marked."
 Spans = Iterable[Sequence[Any]]
 
 
 def span_report(
     votes: pd.DataFrame,
-    texts: Mapping[Any, str] | pd.Series,
+    texts: Mapping[Any, str] | pd.Series | None,
     *,
     column: str = "keywords",
     seed: int = 0,
@@ -30,7 +32,8 @@ def span_report(
 
     `alpha` treats each word as an item, whose value is its mark. `overlap` is the F1 between two
     annotators' marked words, pooled over the pairs on each item. A large study is scored on a
-    sample of `items_scored`.
+    sample of `items_scored`. With no `texts`, the marked stretches stand in for words, and there is
+    no alpha: that needs the words that nobody marked.
     """
     require_columns(votes, ["item", "annotator", column])
     votes = votes[votes[column].notna()]
@@ -45,9 +48,13 @@ def span_report(
     words, values, sizes = [np.zeros(0, int)], [np.zeros(0, int)], []
     common, possible, seen = np.zeros(len(annotators)), np.zeros(len(annotators)), 0
     for code in shared:
-        if not isinstance(text_of.get(ids[code]), str):
+        rows = answers[code]
+        if texts is None:
+            tokens = _stretches(spans[rows])
+        elif isinstance(text := text_of.get(ids[code]), str):
+            tokens = list(token_spans(text))
+        else:
             raise InputError(f"Item {ids[code]!r} has marked words but no text.")
-        rows, tokens = answers[code], list(token_spans(text_of[ids[code]]))
         marks = _marks(tokens, spans[rows])
         tally = Counter(mark for marked in marks for mark in marked.items())
         table = np.zeros((len(rows), len(tokens)), int)
@@ -62,7 +69,10 @@ def span_report(
     counts = count_table(np.concatenate(words), np.concatenate(values), len(kinds))
     score = alpha(counts, clusters=np.repeat(np.arange(len(sizes)), sizes), seed=seed)
     people = zip(as_text(annotators), np.bincount(annotator), common, possible, strict=True)
-    return headline(score, item, annotator) | {
+    found = headline(score, item, annotator)
+    if texts is None:
+        found |= {"alpha": None, "alpha_interval": None, "meaning": None, "reason": NO_TEXTS}
+    return found | {
         "overlap": ratio(common.sum(), possible.sum()),
         "items_scored": len(shared),
         "per_annotator": {
@@ -72,7 +82,13 @@ def span_report(
     }
 
 
-def _ids_and_texts(texts: Mapping[Any, str] | pd.Series) -> tuple[list[str], list[str]]:
+def _stretches(answers: Iterable[Spans]) -> list[tuple[int, int]]:
+    """The text, cut wherever a span starts or ends."""
+    cuts = sorted({cut for spans in answers for span in spans for cut in span[:2]})
+    return list(pairwise(cuts))
+
+
+def _ids_and_texts(texts: Mapping[Any, str] | pd.Series | None) -> tuple[list[str], list[str]]:
     series = pd.Series(texts, dtype=object)
     return as_text(series.index).tolist(), series.tolist()
 

@@ -33,9 +33,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     study = read_study(options, options.kind)
     result, votes = BY_KIND[study.kind](study, options.seed), study.votes
-    if "keywords" in votes and study.texts is not None:
-        with_text = votes[votes["item"].isin(study.texts.index)]
-        result["keywords"] = span_report(with_text, study.texts, seed=options.seed)
+    if "keywords" in votes:
+        marked = votes if study.texts is None else votes[votes["item"].isin(study.texts.index)]
+        result["keywords"] = span_report(marked, study.texts, seed=options.seed)
     if study.kind != "choice":
         votes = votes.drop(columns="label", errors="ignore")
     result["suspects"] = suspects(votes, texts=study.texts).to_dict("records")

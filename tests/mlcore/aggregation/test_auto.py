@@ -76,6 +76,24 @@ def test_a_classifier_is_trusted_as_far_as_it_deserves():
     assert np.abs(confident_nonsense - fit(votes).posterior).mean() < 0.03
 
 
+def test_the_classifier_only_chooses_among_given_labels_and_each_label_says_what_decided_it():
+    votes, truth = simulate(MIXED, items=1500, votes=2)
+    ones = 0.02 + 0.96 * truth.mask(truth.index % 5 == 0, 1 - truth)
+    result = fit(votes, prior=pd.DataFrame({1: ones, 0: 1 - ones}), known=truth[:5])
+    items = result.items.set_index("item").drop(truth.index[:5])
+    assert set(result.items["decided_by"]) - set(items["decided_by"]) == {"gold"}
+
+    labelled = items[~items["tie"]]
+    support = (votes["label"] == votes["item"].map(labelled["label"])).groupby(votes["item"]).sum()
+    favoured = labelled["label"] == ones[labelled.index].round()
+    expected = np.select(
+        [support[labelled.index] == 2, favoured], ["votes", "classifier"], "records"
+    )
+    assert support[labelled.index].min() == 1
+    assert labelled["decided_by"].tolist() == expected.tolist()
+    assert set(expected) == {"votes", "classifier", "records"}
+
+
 @pytest.mark.parametrize("overlap", [0, 15])
 def test_a_weak_classifier_does_not_overrule_lone_votes(overlap):
     votes, truth = simulate([0.95] * 200, items=600, votes=2)

@@ -18,6 +18,14 @@ def test_the_report_comes_as_json_or_as_tables(command, tmp_path):
     assert command("agreement", votes).out.split()[:2] == ["alpha", "1.000"]
 
 
+def test_keywords_are_scored_even_with_no_texts(command, tmp_path):
+    rows = 'item,annotator,label,keywords\n1,a,x,"[[0, 4]]"\n1,b,x,"[[0, 4], [5, 9]]"\n'
+    (votes := tmp_path / "votes.csv").write_text(rows)
+    keywords = json.loads(command("agreement", votes, "--json").out)["keywords"]
+    assert (round(keywords["overlap"], 2), keywords["alpha"]) == (0.67, None)
+    assert "texts" in keywords["reason"]
+
+
 def test_one_annotator_gets_an_explanation(command, tmp_path):
     (votes := tmp_path / "votes.csv").write_text("item,annotator,label\n1,a,x\n2,a,y\n")
     finished = command("agreement", votes)
