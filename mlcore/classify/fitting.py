@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Part(Protocol):
     A `costly` part is consulted only on texts that the model's other parts are unsure of.
     """
 
+    __dataclass_fields__: ClassVar[dict[str, Any]]
     costly: ClassVar[bool]
 
     def scores(self, texts: Sequence[str]) -> Array:

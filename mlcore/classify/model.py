@@ -1,7 +1,7 @@
 """A trained model: its parts, how they are blended, and how scores become an answer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,13 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcore.classify import storage
 from mlcore.classify.blend import Blend
 from mlcore.classify.examples import as_texts
 from mlcore.classify.explanation import Evidence, by_deletion
+from mlcore.classify.extras import neural_extra
 from mlcore.classify.fitting import Part
 from mlcore.classify.tasks import CHOICE, MULTI, REGRESSION, TASKS, Array
+from mlcore.folders import FolderKind
+from mlcore.registry import Registry
 
+FOLDER = FolderKind("classifier", format=1)
+PARTS = Registry[Callable[..., Part]]("mlcore.classify.parts", attribute="PART", noun="model part")
 SURE = 0.97
 BATCH = 5000
 
@@ -87,7 +91,13 @@ class Model:
         return by_deletion(text, measure(rough), measure(rough if settled else self.blend), top)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        storage.write(Path(folder), vars(self))
+        parts = [
+            {"kind": type(part).__module__.rpartition(".")[2].replace("_", "-")}
+            | {each.name: getattr(part, each.name) for each in fields(part)}
+            for part in self.parts
+        ]
+        blends = {"blend": asdict(self.blend), "quick": self.quick and asdict(self.quick)}
+        FOLDER.write(Path(folder), vars(self) | blends | {"parts": parts})
 
     def outputs(self, scores: Array) -> Array:
         if self.scale is None:
@@ -126,6 +136,7 @@ class Model:
 
 def load(folder: str | PathLike[str]) -> Model:
     """Open a folder that `Model.save` wrote. Nothing in it is run as code."""
-    with storage.reading(Path(folder)) as fields:
-        fields.update({name: Blend(**fields[name]) for name in ("blend", "quick") if fields[name]})
-        return Model(**fields)
+    with FOLDER.reading(Path(folder)) as stored, neural_extra(f"The model in {folder}"):
+        stored["parts"] = [PARTS[part.pop("kind")](**part) for part in stored["parts"]]
+        stored.update({name: Blend(**stored[name]) for name in ("blend", "quick") if stored[name]})
+        return Model(**stored)

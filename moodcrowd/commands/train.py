@@ -11,7 +11,8 @@ from typing import Any
 import pandas as pd
 
 from mlcore.aggregation import fit
-from mlcore.classify import MODELS, storage, train
+from mlcore.classify import MODELS, train
+from mlcore.classify.model import FOLDER
 from mlcore.classify.tasks import TASKS
 from mlcore.classify.training import EFFORTS
 from mlcore.errors import InputError
@@ -67,7 +68,7 @@ def run(options: argparse.Namespace) -> None:
             labels = fit(votes).probabilities.reindex(rows)
         if "keywords" in votes or not options.soft:
             highlights = list(map(highlights_by_item(votes).get, rows))
-    storage.check_destination(options.out)
+    FOLDER.check_destination(options.out)
     model = train(
         examples["text"],
         labels,

@@ -1,9 +1,11 @@
 """Which pretrained encoder suits a corpus, and where its files are."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from mlcore.errors import InputError
 
@@ -18,7 +20,7 @@ class EncoderUnavailableError(InputError):
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A BERT on the Hugging Face hub, or in a folder. `prefix` goes before every text."""
+    """A BERT or RoBERTa on the Hugging Face hub, or in a folder. `prefix` starts every text."""
 
     name: str
     revision: str = "main"
@@ -40,6 +42,28 @@ class Checkpoint:
             raise EncoderUnavailableError(
                 f"The encoder {self.name} could not be downloaded ({type(error).__name__})."
             ) from error
+
+    def as_bert(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The weights and the configuration, as those of a plain BERT."""
+        from safetensors.numpy import load_file
+
+        config = json.loads(self.file("config.json").read_bytes())
+        kind = config.get("model_type")
+        if kind not in ("bert", "roberta", "xlm-roberta") or config.get("hidden_act") != "gelu":
+            raise EncoderUnavailableError(f"The encoder {self.name} is no BERT or RoBERTa model.")
+        weights = {
+            name.removeprefix("bert.")
+            .removeprefix("roberta.")
+            .replace(".gamma", ".weight")
+            .replace(".beta", ".bias"): value
+            for name, value in load_file(self.file("model.safetensors")).items()
+        }
+        if kind != "bert":
+            # RoBERTa numbers its positions from just after the padding token's id.
+            name = "embeddings.position_embeddings.weight"
+            weights[name] = weights[name][config["pad_token_id"] + 1 :]
+            config |= {"model_type": "bert", "max_position_embeddings": len(weights[name])}
+        return weights, config
 
 
 # Revisions are pinned, since a stored model fits one set of weights only.

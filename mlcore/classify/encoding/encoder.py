@@ -1,6 +1,5 @@
 """Texts to vectors. Stored models depend on how this is done: a change needs a new format."""
 
-import json
 import os
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -16,8 +15,8 @@ from tokenizers import Tokenizer
 
 from mlcore.classify.encoding.cache import cache_folder, cached, text_key
 from mlcore.classify.encoding.checkpoints import Checkpoint, EncoderUnavailableError
-from mlcore.classify.storage import FORMAT, write_whole
 from mlcore.classify.tasks import Array
+from mlcore.folders import write_whole
 
 # Of a long text, the opening and the ending say most about its verdict.
 FIRST_TOKENS, LAST_TOKENS = 48, 80
@@ -86,33 +85,23 @@ class Encoder:
 
 
 @lru_cache(maxsize=3)
-def pretrained(checkpoint: Checkpoint) -> Encoder:
-    """Downloaded and converted on first use. After that it needs no network."""
+def pretrained(
+    checkpoint: Checkpoint, depths: tuple[float, ...] = DEPTHS, *, pooled: bool = True
+) -> Encoder:
+    """Downloaded and converted on first use. After that it needs no network.
+
+    Its session gives the states at `depths`, which are shares of the layers: see `bert_graph`.
+    """
     try:
-        graph = cache_folder() / f"{text_key(f'{FORMAT} {checkpoint}').hex()}.onnx"
+        graph = cache_folder() / f"{text_key(f'{checkpoint} {depths} {pooled}').hex()}.onnx"
         vocabulary = graph.with_suffix(".json")
         if not (graph.exists() and vocabulary.exists()):
+            from mlcore.classify.encoding.graph import bert_graph
+
+            weights, config = checkpoint.as_bert()
+            layers = [max(1, round(depth * config["num_hidden_layers"])) for depth in depths]
             write_whole(vocabulary, checkpoint.file("tokenizer.json").read_bytes())
-            write_whole(graph, _convert(checkpoint))
+            write_whole(graph, bert_graph(weights, config, layers, pooled=pooled))
         return Encoder(graph, vocabulary.read_text(encoding="utf-8"), checkpoint.prefix)
     except OSError as error:
         raise EncoderUnavailableError(f"The encoder could not be stored: {error}.") from error
-
-
-def bert_weights(checkpoint: Checkpoint) -> dict[str, Array]:
-    from safetensors.numpy import load_file
-
-    return {
-        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): value
-        for name, value in load_file(checkpoint.file("model.safetensors")).items()
-    }
-
-
-def _convert(checkpoint: Checkpoint) -> bytes:
-    from mlcore.classify.encoding.graph import bert_graph
-
-    config = json.loads(checkpoint.file("config.json").read_bytes())
-    if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
-        raise EncoderUnavailableError(f"The encoder {checkpoint.name} is not a BERT model.")
-    layers = {max(1, round(depth * config["num_hidden_layers"])) for depth in DEPTHS}
-    return bert_graph(bert_weights(checkpoint), config, layers)

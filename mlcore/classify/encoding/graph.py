@@ -4,7 +4,7 @@ The usual exporters need torch, and a hub's ready-made ONNX files cannot cover a
 fine-tuned here. The graph reads one text, so that no result depends on the rest of a batch.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -91,22 +91,26 @@ def quantize(matrix: NDArray[Any], largest: int) -> tuple[NDArray[np.int8], NDAr
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
-def bert_graph(weights: Weights, config: Mapping[str, Any], layers: Collection[int]) -> bytes:
-    """From `tokens`, of shape (1, length), to the mean token vector after each of `layers`."""
+def bert_graph(
+    weights: Weights, config: Mapping[str, Any], layers: Sequence[int], *, pooled: bool = True
+) -> bytes:
+    """From `tokens`, of shape (1, length), to layer x token x width for each of `layers`.
+
+    `pooled` gives the mean over the tokens instead: layer x width.
+    """
     graph = Graph(weights, config)
-    hidden, means = graph.embeddings(), []
+    hidden = [graph.embeddings()]
     for number in range(max(layers)):
-        hidden = graph.layer(hidden, f"encoder.layer.{number}")
-        if number + 1 in layers:
-            means.append(graph.node("ReduceMean", hidden, axes=[1], keepdims=0))
-    output = graph.node("Concat", *means, axis=0)
-    shape = [len(means), config["hidden_size"]]
+        hidden.append(graph.layer(hidden[-1], f"encoder.layer.{number}"))
+    output = graph.node("Concat", *(hidden[layer] for layer in layers), axis=0)
+    if pooled:
+        output = graph.node("ReduceMean", output, axes=[1], keepdims=0)
     model = helper.make_model(
         helper.make_graph(
             graph.nodes,
             "bert",
             [helper.make_tensor_value_info("tokens", TensorProto.INT64, [1, "length"])],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, shape)],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
             graph.constants,
         ),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)],

@@ -9,7 +9,7 @@ import torch
 from transformers import BertConfig, BertModel
 
 from mlcore.classify.encoding.checkpoints import Checkpoint, checkpoint_for
-from mlcore.classify.encoding.encoder import bert_weights, pretrained
+from mlcore.classify.encoding.encoder import pretrained
 from mlcore.classify.encoding.graph import bert_graph
 from mlcore.classify.examples import Examples
 from mlcore.classify.fitting import Fitted, Settings
@@ -51,7 +51,7 @@ def fit(examples: Examples, settings: Settings) -> list[Fitted]:
         _tune(bert, head, tokens, batches, known, settings.between(0, 0.97))
 
     weights = {name: value.cpu().numpy() for name, value in bert.state_dict().items()}
-    graph = bert_graph(weights, bert.config.to_dict(), {bert.config.num_hidden_layers})
+    graph = bert_graph(weights, bert.config.to_dict(), [bert.config.num_hidden_layers])
     part = FineTuned(
         np.frombuffer(graph, np.uint8),
         np.frombuffer(encoder.vocabulary.encode(), np.uint8),
@@ -65,9 +65,9 @@ def fit(examples: Examples, settings: Settings) -> list[Fitted]:
 
 
 def _load(checkpoint: Checkpoint) -> Any:
-    config = BertConfig.from_json_file(checkpoint.file("config.json"))
-    config.attention_probs_dropout_prob = 0
-    bert, weights = BertModel(config, add_pooling_layer=False), bert_weights(checkpoint)
+    weights, config = checkpoint.as_bert()
+    config["attention_probs_dropout_prob"] = 0
+    bert = BertModel(BertConfig(**config), add_pooling_layer=False)
     bert.load_state_dict({name: torch.tensor(weights[name]) for name in bert.state_dict()})
     bert.embeddings.requires_grad_(False)
     return bert.to(steps.device()).train()

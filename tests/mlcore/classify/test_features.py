@@ -23,3 +23,11 @@ def test_texts_share_a_column_for_each_shared_ngram(known, new):
 def test_vocabulary_keeps_the_commonest():
     present = Ngrams("word", 1, 1).learn(["a b c", "a b", "a"], min_texts=1, most=2)[1]
     assert np.sort(present.sum(axis=0)).tolist() == [2, 3]
+
+
+def test_hashes_in_stored_models_keep_their_meaning():
+    views = (Ngrams("word", 2, 2), Ngrams("character", 6, 6))
+    assert [view.learn(["Ok 😀"], min_texts=1, most=9)[0].tolist() for view in views] == [
+        [711015737551],
+        [2682650091847],
+    ]
