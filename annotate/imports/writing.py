@@ -8,6 +8,7 @@ from annotate.imports.actions import Options
 from annotate.imports.plan import Plan
 from annotate.items.actions import add_items, item_ids, set_role
 from annotate.items.models import Item
+from annotate.items.word_index import index_texts
 from annotate.people.actions import members_named
 from annotate.queue.models import Answer
 from annotate.queue.recording import NewAnswer, record_answers
@@ -72,6 +73,7 @@ def complete_items(study: Study, plan: Plan) -> None:
         for item, pk in zip(plan.completed, ids, strict=True)
     ]
     update_rows(Item, ["text", "audio", "clip_start", "clip_end", "extra"], rows)
+    index_texts(study, zip(ids, (item.text for item in plan.completed), strict=True))
     give_role(study, ids, Item.Role.TASK)
     columns = (name for item in plan.completed[:1] for name in item.extra or ())
     study.columns = list(dict.fromkeys([*study.columns, *columns]))

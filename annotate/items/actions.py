@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, QuerySet
 
 from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
+from annotate.items.word_index import index_texts
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from mlcore.batches import batches
@@ -53,6 +54,7 @@ def add_items(study: Study, items: Sequence[NewItem]) -> int:
             for position, item in zip(positions, new, strict=True)
         )
         insert_rows(Item, COLUMNS, rows)
+        index_texts(study, stream_rows(study.items.filter(pk__gte=first).values_list("pk", "text")))
         columns = {name: None for item in new for name in item.extra or ()}
         study.columns = list(dict.fromkeys([*study.columns, *columns]))
         study.save(update_fields=["columns"])

@@ -62,3 +62,11 @@ class Item(models.Model):
     @property
     def content(self) -> Content:
         return Content(self.text, self.audio, self.clip_start, self.clip_end)
+
+
+class WordList(models.Model):
+    """Some of the words of a study's texts, and the items that hold each: see `word_index`."""
+
+    study = models.ForeignKey("annotate.Study", models.CASCADE, related_name="word_lists")
+    words = models.TextField(help_text="One a line, in folded case.")
+    items = models.TextField(help_text="For each word a line: a Roaring bitmap of ids, in base 64.")
