@@ -391,6 +391,15 @@ class Migration(migrations.Migration):
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='vector_sets', to='annotate.study')),
             ],
         ),
+        migrations.CreateModel(
+            name='WordList',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('words', models.TextField(help_text='One a line, in folded case.')),
+                ('items', models.TextField(help_text='For each word a line: a Roaring bitmap of ids, in base 64.')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='word_lists', to='annotate.study')),
+            ],
+        ),
         migrations.AddIndex(
             model_name='item',
             index=models.Index(fields=['study', 'id'], name='item_in_file_order'),
