@@ -24,13 +24,14 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from mlcore.errors import InputError
-from moodcrowd.database import insert_rows, on_postgresql, stream_rows, time_value
+from moodcrowd.database import execute, insert_rows, on_postgresql, stream_rows, time_value
 from moodcrowd.storage import files_under
 
 FORMAT = 1
-# Django rebuilds the first three by itself, and sessions belong to the old site's secret.
-LEFT_OUT = {"contenttypes.ContentType", "auth.Permission", "auth.Group", "sessions.Session"}
-LEFT_OUT |= {"recommend.Drive"}  # What a driver's sensors say is never kept.
+# Sessions belong to the old site's secret, and what a driver's sensors say is never kept.
+LEFT_OUT = {"sessions.Session", "recommend.Drive"}
+# Django fills these even in an empty site. The backup's rows replace them, for the curators' sake.
+PREFILLED = {"auth.Permission", "contenttypes.ContentType"}
 READ_BACK: dict[str, Callable[[Any], Any]] = {
     "BooleanField": bool,
     "DateTimeField": lambda text: time_value(datetime.fromisoformat(text)),
@@ -38,7 +39,8 @@ READ_BACK: dict[str, Callable[[Any], Any]] = {
 
 
 def tables_of(apps: Apps) -> list[type[models.Model]]:
-    return [model for model in apps.get_models() if model._meta.label not in LEFT_OUT]
+    every = apps.get_models(include_auto_created=True)
+    return [model for model in every if model._meta.label not in LEFT_OUT]
 
 
 @contextmanager
@@ -97,7 +99,8 @@ def restore(path: Path) -> None:
             if manifest["moodcrowd_backup"] > FORMAT:
                 raise InputError("This backup needs a newer release of Moodcrowd.")
             tables = tables_of(migrate_to([tuple(node) for node in manifest["migrations"]]))
-            if any(model._base_manager.exists() for model in tables):
+            own = [model for model in tables if model._meta.label not in PREFILLED]
+            if any(model._base_manager.exists() for model in own):
                 raise InputError("This site has data. Restore into a new home or database.")
             with transaction.atomic():
                 restore_all(archive, tables)
@@ -116,6 +119,7 @@ def migrate_to(nodes: list[Any]) -> Apps:
 
 def restore_all(archive: zipfile.ZipFile, tables: list[type[models.Model]]) -> None:
     for model in tables:
+        execute(f"DELETE FROM {model._meta.db_table}")
         with archive.open(f"tables/{model._meta.db_table}.jsonl") as lines:
             columns = orjson.loads(next(lines))
             fields = {field.attname: field for field in model._meta.concrete_fields}

@@ -30,11 +30,32 @@ def test_a_site_whose_jobs_are_stuck_is_healthy_but_not_ready(client, db):
     assert client.get("/readyz").json() == {"database": True, "storage": True, "workers": False}
 
 
-def test_the_deployment_check_is_clean_behind_https():
-    environment = os.environ | {"MOODCROWD_PUBLIC_URL": "https://example.org"}
-    environment["DJANGO_SETTINGS_MODULE"] = "moodcrowd.settings"
-    check = [sys.executable, "-m", "moodcrowd", "check", "--deploy", "--fail-level", "WARNING"]
-    assert subprocess.run(check, env=environment).returncode == 0
+BEHIND_HTTPS = """
+from django.core.management import call_command
+from django.test import Client
+call_command("migrate", verbosity=0)
+call_command("check", deploy=True)
+for path, scheme in ("/accounts/login/", "http"), ("/accounts/login/", "https"), ("/healthz", ""):
+    reply = Client().get(path, headers={"Host": "localhost", "X-Forwarded-Proto": scheme})
+    print(reply.status_code, reply.get("Location"), reply.get("Strict-Transport-Security"))
+"""
+
+
+def test_behind_https_the_deployment_check_is_clean_and_plain_http_is_redirected(tmp_path):
+    environment = os.environ | {
+        "DJANGO_SETTINGS_MODULE": "moodcrowd.settings",
+        "DATABASE_URL": "",
+        "MOODCROWD_HOME": str(tmp_path),
+        "MOODCROWD_PUBLIC_URL": "https://labels.example.org",
+        "MOODCROWD_HSTS_SUBDOMAINS": "1",
+    }
+    script = [sys.executable, "-c", f"import django; django.setup(){BEHIND_HTTPS}"]
+    assert subprocess.check_output(script, env=environment, text=True).splitlines() == [
+        "System check identified no issues (0 silenced).",
+        "301 https://labels.example.org/accounts/login/ None",
+        "200 None max-age=31536000; includeSubDomains; preload",
+        "200 None None",
+    ]
 
 
 def test_a_person_gets_their_data_and_erasing_them_keeps_their_answers(make_study, api):
@@ -60,10 +81,14 @@ def test_a_backup_of_a_running_sqlite_site_restores_whole_into_this_database(tmp
     def contents(client):
         calls = ("", "items/", "annotators/", "export/labels.jsonl")
         found = [client.get(f"studies/{slug}/{call}").raise_for_status().json() for call in calls]
-        return found, client.get(f"studies/{slug}/export/votes.csv").text
+        curators = client.get("music/curators/").raise_for_status().text
+        assert "cora" in curators
+        return found, curators, client.get(f"studies/{slug}/export/votes.csv").text
 
     try:
         old.start()
+        old.command("token", "cora")
+        old.api.post("music/curators/", json={"name": "cora", "curator": True}).raise_for_status()
         slug = old.new_study(questions=[LABEL, KEYWORDS], pay_per_answer="0.035")
         items = [{"item": "007", "text": "😀 a\r\ncat", "columns": {"NA": "null"}}]
         old.api.post(f"studies/{slug}/items/", json={"items": items})
