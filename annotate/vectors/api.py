@@ -16,11 +16,13 @@ from annotate.jobs.api import ACCEPTED, accepted
 from annotate.lexicon.entries import LEXICON
 from annotate.studies.access import MANAGE, READ, StudyAPI, StudyListAPI
 from annotate.vectors import actions, schema
+from annotate.vectors.downloads import EXTENSIONS, norms_download, vectors_download
 from annotate.vectors.forms import GrowthQuery, LexiconQuery, MapQuery, NeighbourQuery
 from annotate.vectors.growth import USUAL_TERMS, GrowingLexicon
 from annotate.vectors.models import VectorSet
 from annotate.vectors.norm_sources import norm_sources
 from moodcrowd.accounts.authentication import account_of
+from moodcrowd.aside import aside
 from moodcrowd.web.downloads import TABLE_REPLY
 from moodcrowd.web.forms import cleaned
 from moodcrowd.web.rest import JSONParser, parameters_of, validated
@@ -98,10 +100,9 @@ class Evaluation(VectorsAPI):
 class Neighbours(VectorsAPI):
     @extend_schema(parameters=parameters_of(NeighbourQuery), responses=schema.NeighboursSerializer)
     def get(self, request: Request, slug: str, pk: int) -> Response:
-        from annotate.vectors.exploring import neighbours_of
-
         query = cleaned(NeighbourQuery(request.query_params))
-        return Response(neighbours_of(self.chosen(), query["word"], query["top"] or 10))
+        asked = (self.chosen().pk, query["word"], query["top"] or 10)
+        return Response(aside("annotate.vectors.exploring.neighbours_of", *asked))
 
 
 class Map(VectorsAPI):
@@ -109,19 +110,15 @@ class Map(VectorsAPI):
         parameters=parameters_of(MapQuery), responses=schema.MappedWordSerializer(many=True)
     )
     def get(self, request: Request, slug: str, pk: int) -> Response:
-        from annotate.vectors.exploring import map_points
-
         top = cleaned(MapQuery(request.query_params))["top"] or 500
-        return Response(map_points(self.chosen(), top))
+        return Response(aside("annotate.vectors.exploring.map_points", self.chosen().pk, top))
 
 
 class Download(VectorsAPI):
-    FORM = OpenApiParameter("form", location="path", enum=["word2vec", "binary", "glove"])
+    FORM = OpenApiParameter("form", location="path", enum=list(EXTENSIONS))
 
     @extend_schema(parameters=[FORM], responses=TABLE_REPLY)
     def get(self, request: Request, slug: str, pk: int, form: str) -> HttpResponseBase:
-        from annotate.vectors.exploring import vectors_download
-
         return vectors_download(self.chosen(), form)
 
 
@@ -129,8 +126,6 @@ class PredictedNorms(VectorsAPI):
     @extend_schema(parameters=TABLE[:1], responses=TABLE_REPLY)
     def get(self, request: Request, slug: str, pk: int, extension: str) -> HttpResponseBase:
         """`word,valence,arousal,rated`. Where `rated` is false, the norms are predicted."""
-        from annotate.vectors.exploring import norms_download
-
         return norms_download(self.chosen(), extension)
 
 

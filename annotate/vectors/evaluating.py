@@ -7,8 +7,8 @@ from typing import Any
 from annotate.imports.staging import NamedFile
 from annotate.questions.kinds.choice import Choice
 from annotate.studies.models import Study
-from annotate.vectors.inputs import await_consensus, rows_of, set_numbered, uploaded
-from annotate.vectors.models import VectorSet
+from annotate.vectors.inputs import await_consensus, rows_of, uploaded
+from annotate.vectors.models import VectorSet, set_numbered
 from annotate.vectors.norm_sources import verdicts
 from mlcore.errors import InputError
 from mlcore.tables.shapes import LABELLED, NORMS

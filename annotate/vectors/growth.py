@@ -11,13 +11,13 @@ from django.contrib.auth.models import User
 from annotate.confirming.actions import REFUSAL, asked_keys, crowd_verdicts, open_confirmation
 from annotate.exports.sheet import Sheet
 from annotate.items.actions import NewItem
-from annotate.items.models import MAX_KEY_LENGTH
 from annotate.lexicon.entries import Entry, lexicon_questions, stored_lexicon
 from annotate.questions.kinds.choice import Choice
 from annotate.questions.presets import Preset, choice
 from annotate.studies.models import Study
 from annotate.vectors.models import VectorSet
 from mlcore.errors import InputError
+from moodcrowd.aside import aside
 
 USUAL_TERMS, MOST_TERMS = 20, 500
 INSTRUCTIONS = (
@@ -81,19 +81,12 @@ class GrowingLexicon:
 
     def proposals(self, chosen: VectorSet, top: int) -> list[ProposedTerm]:
         """Up to `top` for each label. No term is put to the crowd twice."""
-        from mlcore.affect.unrated import grammar_words
-        from mlcore.vectors.growth import propose_terms
-
         if not (terms := self.terms_by_label()):
             raise InputError("The lexicon has no terms yet to grow from.")
-        unwanted = grammar_words().union(asked_keys(self.study, self.subject))
-        proposed = propose_terms(chosen.open(), terms, top=top, exclude=unwanted)
-        return [
-            ProposedTerm(term, label, round(score, 3), like)
-            for label, found in proposed.items()
-            for term, score, like in found
-            if len(term) <= MAX_KEY_LENGTH
-        ]
+        asked = asked_keys(self.study, self.subject)
+        return list(
+            aside("annotate.vectors.exploring.proposed_terms", chosen.pk, terms, top, asked)
+        )
 
     def ask_the_crowd(self, user: User, chosen: VectorSet, top: int) -> Study:
         if not (proposals := self.proposals(chosen, top)):

@@ -1,4 +1,4 @@
-"""What the jobs read: uploaded tables, stored sets, and a consensus that is current."""
+"""What the jobs read: uploaded tables, and a consensus that is current."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +8,6 @@ from annotate.columns.reading import read_rows
 from annotate.consensus.freshness import CONSENSUS, stored_revision
 from annotate.imports.staging import NamedFile, discard, files_of, staged_upload
 from annotate.studies.models import Study
-from annotate.vectors.models import VectorSet
-from mlcore.errors import InputError
 from mlcore.tables import Shape
 from moodcrowd.jobs.models import Job
 from moodcrowd.jobs.running import PostponedError
@@ -31,12 +29,6 @@ def rows_of(job: Job, file: NamedFile, shape: Shape, *roles: str) -> list[Any]:
     _, frame = read_rows(job, file, shape)
     names = roles or [role.name for role in shape.roles]
     return list(zip(*(frame[name].tolist() for name in names), strict=True))
-
-
-def set_numbered(pk: int) -> VectorSet:
-    if (found := VectorSet.objects.filter(pk=pk).select_related("study").first()) is None:
-        raise InputError("These vectors have been deleted.")
-    return found
 
 
 def await_consensus(job: Job, study: Study) -> None:

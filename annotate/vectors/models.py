@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.urls import reverse
 
+from mlcore.errors import InputError
 from moodcrowd.storage import local_path
 
 if TYPE_CHECKING:
@@ -33,6 +34,13 @@ class VectorSet(models.Model):
         return reverse("vector-set", args=[self.study.slug, self.pk])
 
     def open(self) -> "WordVectors":
+        """It loads NumPy: call it in a worker, or through `aside`."""
         from mlcore.vectors.stored import open_vectors
 
         return open_vectors(local_path(self.folder))
+
+
+def set_numbered(pk: int) -> VectorSet:
+    if (found := VectorSet.objects.filter(pk=pk).defer("held_out", "evaluation").first()) is None:
+        raise InputError("These vectors have been deleted.")
+    return found

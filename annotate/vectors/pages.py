@@ -16,11 +16,12 @@ from annotate.vectors.growth import USUAL_TERMS, GrowingLexicon
 from annotate.vectors.models import VectorSet
 from mlcore.errors import InputError
 from moodcrowd.accounts.authentication import account_of
+from moodcrowd.aside import aside
 from moodcrowd.web.forms import cleaned
 
 
 def set_of(member: Member, pk: int) -> VectorSet:
-    return get_object_or_404(member.study.vector_sets.select_related("before"), pk=pk)
+    return get_object_or_404(member.study.vector_sets, pk=pk)
 
 
 def show(request: HttpRequest, name: str, chosen: VectorSet, **context: Any) -> HttpResponse:
@@ -63,12 +64,10 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 
 @study_page(REVIEW)
 def explore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    from annotate.vectors.exploring import drawn_map, neighbours_of
-
     chosen, word = set_of(member, pk), request.GET.get("word", "").strip()[:200]
     near, problem = {}, ""
     try:
-        near = neighbours_of(chosen, word) if word else {}
+        near = aside("annotate.vectors.exploring.neighbours_of", pk, word) if word else {}
     except InputError as error:
         problem = str(error)
     marked = [word, *(neighbour["word"] for neighbour in near.get("neighbours", []))]
@@ -79,7 +78,7 @@ def explore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         word=word,
         near=near,
         problem=problem,
-        map=chosen.rated and drawn_map(chosen, marked),
+        map=chosen.rated and aside("annotate.vectors.drawing.drawn_map", pk, marked),
         form=member.is_owner and not chosen.rated and forms.TeachingForm(account_of(request)),
     )
 

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from annotate.vectors.inputs import await_consensus, rows_of, set_numbered, uploaded
+from annotate.vectors.inputs import await_consensus, rows_of, uploaded
 from annotate.vectors.making import keep, makes_a_set
-from annotate.vectors.models import VectorSet
+from annotate.vectors.models import VectorSet, set_numbered
 from annotate.vectors.norm_sources import norm_source
 from mlcore.tables.shapes import NORMS
 from mlcore.vectors.emotion import add_emotion

@@ -8,7 +8,7 @@ import numpy as np
 from mlcore.errors import InputError
 from mlcore.recommenders.feedback import Feedback
 from mlcore.recommenders.metrics import coverage, hit_table, mean_interval, ndcg
-from mlcore.recommenders.recipes import MODELS, Recipe
+from mlcore.recommenders.recipes import MODELS, Recipe, parse_recipe
 from mlcore.recommenders.recommender import Recommender, rank
 from mlcore.recommenders.scoring.query import Query
 from mlcore.recommenders.scoring.rows import Indices, Values
@@ -43,7 +43,7 @@ def compare(
     """
     feedback, has_aspects = split.train, split.train.has("aspects")
     if models is None:
-        models = [name for name in MODELS.names if not Recipe.parse(name).lacks(feedback)]
+        models = [name for name in MODELS.names if not parse_recipe(name).lacks(feedback)]
     tuner, users = Tuner(feedback, seed), np.array([case.user for case in split.cases])
     rows: list[dict[str, Any]] = []
 

@@ -40,18 +40,6 @@ class Recipe:
     settings: tuple[tuple[str, Any], ...] = ()
 
     @classmethod
-    def parse(cls, name: str) -> Self:
-        """`ease`; `ease+aspects`, a weighted hybrid; `cascade:ease,content`, a combinator."""
-        kind, _, listed = name.strip().lower().partition(":")
-        if "+" in kind and not listed:
-            kind, listed = "weighted", kind.replace("+", ",")
-        defaults = MODELS[kind].parts
-        parts = listed.split(",") if listed else defaults
-        if len(parts) != len(defaults) and kind != "weighted":
-            raise InputError(f"The recommender {kind!r} takes {len(defaults)} parts, not {listed}.")
-        return cls(kind, tuple(map(cls.parse, parts)))
-
-    @classmethod
     def described(cls, description: Mapping[str, Any]) -> Self:
         """The recipe that gave this result of `describe`."""
         settings = {k: tuple(v) if isinstance(v, list) else v for k, v in description.items()}
@@ -91,3 +79,15 @@ class Recipe:
         parts = {"parts": [part.describe() for part in self.parts]} if self.parts else {}
         settings = {k: list(v) if isinstance(v, tuple) else v for k, v in self.chosen().items()}
         return {"model": self.kind, **settings, **parts}
+
+
+def parse_recipe(name: str) -> Recipe:
+    """`ease`; `ease+aspects`, a weighted hybrid; `cascade:ease,content`, a combinator."""
+    kind, _, listed = name.strip().lower().partition(":")
+    if "+" in kind and not listed:
+        kind, listed = "weighted", kind.replace("+", ",")
+    defaults = MODELS[kind].parts
+    parts = listed.split(",") if listed else defaults
+    if len(parts) != len(defaults) and kind != "weighted":
+        raise InputError(f"The recommender {kind!r} takes {len(defaults)} parts, not {listed}.")
+    return Recipe(kind, tuple(map(parse_recipe, parts)))

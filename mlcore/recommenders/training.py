@@ -7,7 +7,7 @@ import numpy as np
 from mlcore.errors import InputError
 from mlcore.recommenders.feedback import Feedback
 from mlcore.recommenders.ratings import RatingBaseline
-from mlcore.recommenders.recipes import Recipe
+from mlcore.recommenders.recipes import Recipe, parse_recipe
 from mlcore.recommenders.recommender import Recommender
 from mlcore.recommenders.scoring.cold_start import ColdStart
 from mlcore.recommenders.tuning import Tuner
@@ -21,7 +21,7 @@ def train(feedback: Feedback, model: str = "auto", *, seed: int = 0) -> Recommen
 
 
 def choose(model: str, tuner: Tuner) -> Recipe:
-    recipe = Recipe.parse(model)
+    recipe = parse_recipe(model)
     if evidence := recipe.lacks(tuner.feedback):
         raise InputError(f"The recommender {model!r} needs {evidence}, and the data has none.")
     logger.info("Tuning %s on %d interactions", model, len(tuner.feedback.user))

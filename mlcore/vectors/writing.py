@@ -25,7 +25,7 @@ def write_vectors(vectors: WordVectors, path: Path | str, form: str | None = Non
     name = Path(path).name.lower()
     form = form or ("binary" if name.endswith((".bin", ".bin.gz")) else "word2vec")
     with replacing(Path(path)) as file:
-        dump_vectors(vectors, file, form)
+        file.writelines(vector_lines(vectors, form))
 
 
 def write_norms(vectors: WordVectors, path: Path | str, given: Iterable[Rating] = ()) -> None:
@@ -68,16 +68,14 @@ def replacing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
             draft.unlink()
 
 
-def dump_vectors(vectors: WordVectors, file: BinaryIO | gzip.GzipFile, form: str) -> None:
-    file.writelines(vector_lines(vectors, form))
-
-
-def vector_lines(vectors: WordVectors, form: str) -> Iterator[bytes]:
+def vector_lines(vectors: WordVectors, form: str, rows: slice = slice(None)) -> Iterator[bytes]:
+    """The lines of a file, or just those of some `rows`. The header goes with the first row."""
     if form not in FORMATS:
         raise InputError(f"Unknown vector format {form!r}: choose from {', '.join(FORMATS)}.")
-    if form != "glove":
+    if form != "glove" and not rows.start:
         yield b"%d %d\n" % vectors.matrix.shape
-    for word, row in zip(vectors.words, np.ascontiguousarray(vectors.matrix, "<f4"), strict=True):
+    matrix = np.ascontiguousarray(vectors.matrix[rows], "<f4")
+    for word, row in zip(vectors.words[rows], matrix, strict=True):
         if form == "binary":
             numbers = row.tobytes()
         else:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlcore.errors import InputError
-from mlcore.recommenders.recipes import MODELS, Recipe
+from mlcore.recommenders.recipes import MODELS, parse_recipe
 from moodcrowd.columns import (
     INTERACTION_ROLES,
     add_column_flags,
@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
         raise InputError("--compare prints a report, and takes no --out, --reasons or --context.")
     if options.json and not options.compare:
         raise InputError("--json goes with --compare: recommendations are printed as CSV.")
-    kinds = {*Recipe.parse(options.model or "auto").kinds()}
+    kinds = {*parse_recipe(options.model or "auto").kinds()}
     feedback = read_feedback(
         options, with_aspects=options.compare or bool(kinds & {"auto", "aspects"})
     )

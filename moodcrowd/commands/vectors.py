@@ -21,7 +21,7 @@ from mlcore.vectors.ratings import match_ratings
 from mlcore.vectors.reading import read_vectors
 from mlcore.vectors.training import LIMITS, METHODS, Settings, train_vectors
 from mlcore.vectors.word_vectors import WordVectors
-from mlcore.vectors.writing import FORMATS, dump_vectors, write_norms, write_vectors
+from mlcore.vectors.writing import FORMATS, vector_lines, write_norms, write_vectors
 from moodcrowd.columns import (
     LABELLED_ROLES,
     NORM_ROLES,
@@ -164,6 +164,6 @@ def _write(vectors: WordVectors, options: argparse.Namespace) -> None:
     if options.out:
         write_vectors(vectors, options.out, options.format)
     else:
-        dump_vectors(vectors, sys.stdout.buffer, options.format or "word2vec")
+        sys.stdout.buffer.writelines(vector_lines(vectors, options.format or "word2vec"))
         sys.stdout.buffer.flush()
     logger.info("Wrote %d words in %d dimensions.", len(vectors), vectors.dimensions)

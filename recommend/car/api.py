@@ -13,11 +13,12 @@ from mlcore.driving.heart import parse_heart_record
 from mlcore.driving.rule import FEELINGS, advise
 from mlcore.errors import InputError
 from moodcrowd.accounts.authentication import account_of
+from moodcrowd.aside import aside
 from moodcrowd.web.rest import validated
 from recommend.car import sensing
 from recommend.listeners.schema import PickSerializer, hour_field, pick_data
 
-MOST_READINGS, MOST_PLAYED = 2000, 100
+MOST_READINGS, MOST_PLAYED, RECORDING_MEGABYTES = 2000, 100, 10
 car = extend_schema(tags=["car"])
 
 
@@ -132,12 +133,10 @@ class NextSong(APIView):
     @extend_schema(request=SongWantedSerializer, responses=NextSongSerializer)
     def post(self, request: Request) -> Response:
         """Ask when a song ends or is skipped. Asking changes nothing."""
-        from recommend.car.choosing import next_song
-
         sent, account = validated(SongWantedSerializer, request), account_of(request)
         hour, (arousal, style, _) = sent.get("hour"), sensing.senses_of(account)
         advice = advise(hour, style=style, arousal=arousal, feeling=sent.get("feeling"))
-        pick = next_song(account, advice, hour, sent["played"])
+        pick = aside("recommend.car.choosing.next_song", account.pk, advice, hour, sent["played"])
         reply = {"mood": advice.mood, "strict": advice.strict, "because": advice.reason}
         return Response(reply | {"track": pick_data(pick) if pick else None})
 
@@ -149,6 +148,8 @@ class Recordings(APIView):
 
     def post(self, request: Request) -> Response:
         """Turn a table of `time` with speed or heart rate into readings. Nothing is stored."""
-        from recommend.car.recordings import read_drive
-
-        return Response(read_drive(validated(RecordingSerializer, request)["file"]))
+        file = validated(RecordingSerializer, request)["file"]
+        if file.size > RECORDING_MEGABYTES * 2**20:
+            limit = f"A recorded drive has at most {RECORDING_MEGABYTES} MB."
+            raise InputError(limit, field="file")
+        return Response(aside("recommend.car.recordings.read_drive", file.name, file.read()))

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.contrib.auth.models import User
-
 from mlcore.driving.rule import Advice
-from recommend.listeners.playlists import Pick, make_playlist
+from recommend.listeners.playlists import make_playlist
 from recommend.listeners.tastes import own_taste
-from recommend.listeners.wishes import Wish
+from recommend.listeners.wishes import Pick, Wish
 
 # When taste only leans, a song of the mood plays if it scores this share of the best one.
 LEAN = 0.6
@@ -16,14 +14,14 @@ SHORTLIST = 10
 
 
 def next_song(
-    account: User, advice: Advice, hour: int | None, played: Sequence[int]
+    account_id: int, advice: Advice, hour: int | None, played: Sequence[int]
 ) -> Pick | None:
     """Silence is the last resort. `played` is this drive's songs, the latest last.
 
     A small catalog repeats its songs before it leaves a mood that the rule insists on, and leaves
     that mood before it plays what was skipped.
     """
-    taste = own_taste(account)
+    taste = own_taste(account_id)
     unskipped = taste._replace(history=replace(taste.history, skips=()))
     moods = [advice.mood, ""] if advice.strict else [""]
     attempts = [(taste, mood, without) for mood in moods for without in recent(played)[:-1]]

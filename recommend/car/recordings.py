@@ -1,19 +1,17 @@
 """A recorded drive as readings for the page to replay. The file is read, and not kept."""
 
-import shutil
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
 import pandas as pd
-from django.core.files.uploadedfile import UploadedFile
 
 from annotate.columns.reading import shaped_rows
 from annotate.imports.staging import NamedFile
 from mlcore.errors import InputError
 from mlcore.tables import ColumnError, Role, Shape
 
-MOST_BYTES, MOST_READINGS = 10 * 2**20, 20_000
+MOST_READINGS = 20_000
 KMH = {"speed_kmh": 1, "speed_mps": 3.6, "speed_mph": 1.609344}
 TIMES = ("second", "seconds", "timestamp", "time_s", "time_ms", "device_time", "datetime")
 DRIVE = Shape(
@@ -29,15 +27,13 @@ DRIVE = Shape(
 )
 
 
-def read_drive(upload: UploadedFile) -> dict[str, Any]:
+def read_drive(name: str, contents: bytes) -> dict[str, Any]:
     """Times count from 0, in seconds. Of a file with several drivers, the first is taken."""
-    if (upload.size or 0) > MOST_BYTES:
-        raise InputError(f"A recorded drive has at most {MOST_BYTES // 2**20} MB.", field="file")
     with NamedTemporaryFile() as copy:
-        shutil.copyfileobj(upload, copy)
+        copy.write(contents)
         copy.flush()
         try:
-            table, rows = shaped_rows(NamedFile(Path(copy.name), str(upload.name)), {}, DRIVE)
+            table, rows = shaped_rows(NamedFile(Path(copy.name), name), {}, DRIVE)
         except ColumnError as error:
             raise InputError(f"{error.cause}. Name just one column {error.role!r}.") from None
     if "driver" in rows:
@@ -45,7 +41,7 @@ def read_drive(upload: UploadedFile) -> dict[str, Any]:
     # The reader knows milliseconds by their size, but not those that count from the drive's start.
     in_ms = "time_ms" in map(str.lower, table.names) and rows["time"].median() < 1e8
     readings = pd.DataFrame({"time": (rows["time"] - rows["time"].min()) / (1000 if in_ms else 1)})
-    if unit := next((name for name in KMH if name in rows), None):
+    if unit := next((column for column in KMH if column in rows), None):
         readings["speed_kmh"] = rows[unit] * KMH[unit]
     if "bpm" in rows:
         readings["bpm"] = rows["bpm"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from mlcore.driving.rule import time_of_day
 from mlcore.recommenders.reasons import Cause, Recommendation
@@ -11,23 +10,16 @@ from moodcrowd.database import RowReader, fetch_all
 from recommend.catalog.models import Track
 from recommend.listeners.features import ARTIST, MOOD
 from recommend.listeners.shelf import SHELF
-from recommend.listeners.tastes import Taste
-from recommend.listeners.wishes import Wish
+from recommend.listeners.tastes import Taste, imported_taste, own_taste
+from recommend.listeners.wishes import Pick, Playlist, Wish
 
 TRACK_ROWS = RowReader(Track)
 
 
-class Pick(NamedTuple):
-    track: Track
-    reason: str
-    score: float | None = None
-    liked: bool = False
-
-
-class Playlist(NamedTuple):
-    wish: Wish
-    version: int | None
-    picks: list[Pick]
+def playlist_for(listener: int | str, wish: Wish) -> Playlist:
+    """`listener` is an account's id, or a name in imported histories."""
+    taste = own_taste(listener) if isinstance(listener, int) else imported_taste(listener)
+    return make_playlist(taste, wish)
 
 
 def make_playlist(taste: Taste, wish: Wish, without: Collection[int] = ()) -> Playlist:

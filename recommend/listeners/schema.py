@@ -1,14 +1,12 @@
 """The shapes of the listener's calls."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rest_framework import serializers
 
 from recommend.catalog.models import Track
 from recommend.listeners.models import Reaction
-
-if TYPE_CHECKING:
-    from recommend.listeners.playlists import Pick
+from recommend.listeners.wishes import Pick
 
 SHOWN = ["id", "artist", "title", "mood", "valence", "arousal", "audio_url", "lastfm_url"]
 SHOWN += ["synthesised"]
@@ -37,7 +35,7 @@ class PickSerializer(SongSerializer):
         fields = [*SHOWN, "reason", "score", "liked"]
 
 
-def pick_data(pick: "Pick") -> dict[str, Any]:
+def pick_data(pick: Pick) -> dict[str, Any]:
     """What `PickSerializer` describes, in a tenth of its time."""
     song = {name: getattr(pick.track, name) for name in SHOWN}
     return song | {"reason": pick.reason, "score": pick.score, "liked": pick.liked}

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.contrib.auth.models import User
 from django.db.models import Sum
 
 from mlcore.errors import InputError
@@ -31,10 +30,10 @@ class Taste(NamedTuple):
         return " or ".join(sorted({"liked" if item in self.liked else "played" for item in items}))
 
 
-def own_taste(account: User) -> Taste:
-    rows = fetch_all(REACTIONS, [account.pk])
+def own_taste(account_id: int) -> Taste:
+    rows = fetch_all(REACTIONS, [account_id])
     likes, skips = ([str(pk) for pk, liked in rows if liked == kind] for kind in (True, False))
-    plays = most_played(*link) if (link := fetch_one(LINK, [account.pk])) else {}
+    plays = most_played(*link) if (link := fetch_one(LINK, [account_id])) else {}
     # A like must not drown among years of plays, so it counts as the most played track does.
     liked = dict.fromkeys(likes, max(plays.values(), default=1))
     return Taste(History(likes=plays | liked, skips=skips), liked)

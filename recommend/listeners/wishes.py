@@ -1,17 +1,16 @@
-"""What a listener asks for. The page, REST and the M3U file take the same query."""
+"""What a listener asks for, and gets. The page, REST and the M3U file take the same query."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib.auth.models import User
 from django.http import QueryDict
 
 from mlcore.moods.folksonomy import MOODS
+from moodcrowd.aside import aside
 from moodcrowd.web.forms import cleaned
 from recommend.catalog.access import require_curator
-
-if TYPE_CHECKING:
-    from recommend.listeners.playlists import Playlist
+from recommend.catalog.models import Track
 
 MOST_TRACKS = 100
 
@@ -23,6 +22,19 @@ class Wish(NamedTuple):
     hour: int | None = None
     playable: bool = False
     repeats: bool = False
+
+
+class Pick(NamedTuple):
+    track: Track
+    reason: str
+    score: float | None = None
+    liked: bool = False
+
+
+class Playlist(NamedTuple):
+    wish: Wish
+    version: int | None
+    picks: list[Pick]
 
 
 def axis(about: str) -> forms.FloatField:
@@ -52,16 +64,13 @@ class WishForm(forms.Form):
         return given
 
 
-def playlist_asked(account: User, query: QueryDict, **fixed: Any) -> "Playlist":
-    from recommend.listeners.playlists import make_playlist
-    from recommend.listeners.tastes import imported_taste, own_taste
-
+def playlist_asked(account: User, query: QueryDict, **fixed: Any) -> Playlist:
     given = cleaned(WishForm(query)) | fixed
     point = None if given["valence"] is None else (given["valence"], given["arousal"])
     options = {name: given[name] for name in ("mood", "hour", "playable", "repeats")}
     wish = Wish(point=point, top=given["top"] or Wish().top, **options)
     if given["user"]:
         require_curator(account)
-    return make_playlist(
-        imported_taste(given["user"]) if given["user"] else own_taste(account), wish
-    )
+    listener = given["user"] or account.pk
+    playlist: Playlist = aside("recommend.listeners.playlists.playlist_for", listener, wish)
+    return playlist

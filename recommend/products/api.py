@@ -94,9 +94,8 @@ class Recommendations(APIView):
     )
     def get(self, request: Request) -> Response:
         """Products that you have not rated, the best first, each with its reason."""
-        version, found = queries.suggestions_asked(account_of(request), request.query_params)
-        reply = schema.SuggestedProductsSerializer({"version": version, "products": found})
-        return Response(reply.data)
+        found = queries.suggestions_asked(account_of(request), request.query_params)
+        return Response(schema.SuggestedProductsSerializer(found).data)
 
 
 class Imports(ProductAPI):

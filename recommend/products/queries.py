@@ -1,6 +1,6 @@
 """What the product pages and their calls both ask."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib.auth.models import User
@@ -8,14 +8,24 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from mlcore.errors import InputError
+from moodcrowd.aside import aside
 from moodcrowd.web.forms import cleaned
 from recommend.catalog.access import require_curator
 from recommend.products.models import Product, Review
 
-if TYPE_CHECKING:
-    from recommend.products.suggestions import Suggestion
-
 MOST_WORDS = 12
+
+
+class Suggestion(NamedTuple):
+    product: Product
+    reason: str
+    score: float
+    predicted_rating: float | None
+
+
+class Suggestions(NamedTuple):
+    version: int | None
+    products: list[Suggestion]
 
 
 class ProductSearch(forms.Form):
@@ -38,15 +48,15 @@ def selected_products(query: QueryDict) -> QuerySet[Product]:
     return products
 
 
-def suggestions_asked(account: User, query: QueryDict) -> tuple[int | None, list["Suggestion"]]:
-    from recommend.products.suggestions import suggest
-
-    given, reviews = cleaned(SuggestionsForm(query)), Review.objects.filter(account=account)
+def suggestions_asked(account: User, query: QueryDict) -> Suggestions:
+    given = cleaned(SuggestionsForm(query))
     if author := given["user"]:
         require_curator(account)
-        if not (reviews := Review.objects.filter(author=author)).exists():
+        if not Review.objects.filter(author=author).exists():
             raise InputError(f"No imported review is by {author!r}.", field="user")
-    return suggest(reviews, given["top"] or 10)
+    writer = {"author": author} if author else {"account": account.pk}
+    found: Suggestions = aside("recommend.products.suggestions.suggest", writer, given["top"] or 10)
+    return found
 
 
 def written_reviews(product: Product) -> QuerySet[Review]:

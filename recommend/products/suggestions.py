@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -11,17 +10,11 @@ from mlcore.recommenders.history import History
 from mlcore.recommenders.reasons import Recommendation
 from mlcore.recommenders.scoring.rows import Mask
 from recommend.products.models import USUAL_TOP_RATING, Product, Review
+from recommend.products.queries import Suggestion, Suggestions
 from recommend.products.subject import PRODUCTS
 from recommend.recommenders.shelves import ShelfKeeper, Stocked, stocked
 
 TEXTS_READ = 100
-
-
-class Suggestion(NamedTuple):
-    product: Product
-    reason: str
-    score: float
-    predicted_rating: float | None
 
 
 def product_features(products: QuerySet[Product]) -> dict[str, dict[str, float]]:
@@ -52,10 +45,10 @@ def history_of(reviews: QuerySet[Review]) -> History:
     )
 
 
-def suggest(reviews: QuerySet[Review], top: int) -> tuple[int | None, list[Suggestion]]:
-    """The version that answered, and its best products for the writer of `reviews`."""
+def suggest(writer: Mapping[str, object], top: int) -> Suggestions:
+    """`writer` picks a person's reviews, by `author` or by `account`."""
     (recommender, version), present = SHELF.current()
-    history = history_of(reviews)
+    history = history_of(Review.objects.filter(**writer))
     found = recommender.recommend(history, top, present) if present.any() else []
     ratings: Sequence[float | None] = [None] * len(found)
     if found and recommender.baseline:
@@ -68,7 +61,7 @@ def suggest(reviews: QuerySet[Review], top: int) -> tuple[int | None, list[Sugge
         if product := products.get(each.item):
             why = reason(each, products, liked)
             suggestions.append(Suggestion(product, why, each.score, rating))
-    return version, suggestions
+    return Suggestions(version, suggestions)
 
 
 def reason(found: Recommendation, products: Mapping[str, Product], liked: set[str]) -> str:

@@ -11,7 +11,7 @@ from annotate.versions.actions import request_retraining, request_training
 from annotate.versions.models import ModelVersion
 from annotate.versions.serving import download_version
 from mlcore.errors import InputError
-from mlcore.recommenders.recipes import Recipe
+from moodcrowd.aside import aside
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 from recommend.recommenders.models import Ledger
@@ -35,7 +35,7 @@ COMPARE = JobKind(
 def configure(subject: Subject, **settings: Any) -> None:
     if "model" in settings:
         try:
-            Recipe.parse(settings["model"])
+            aside("mlcore.recommenders.recipes.parse_recipe", settings["model"])
         except InputError as error:
             raise InputError(str(error), field="model") from None
     lineage = subject.lineage()

@@ -1,4 +1,4 @@
-"""A web process's copy of the version in use, brought up to date with the catalog."""
+"""The version in use, brought up to date with the catalog and kept warm in the helper process."""
 
 import threading
 import time

@@ -1,7 +1,6 @@
 """What curators do with the vectors of their studies."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -11,17 +10,15 @@ from annotate.studies.access import REVIEW, studies_of
 from annotate.vectors.models import VectorSet
 from annotate.vectors.norm_sources import NormSource, Rating
 from mlcore.errors import InputError
+from moodcrowd.aside import aside
 from moodcrowd.database import stream_rows
 from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.models import Job
 from recommend.catalog.access import is_curator
-from recommend.catalog.models import Tag
 from recommend.catalog.revisions import changing_catalog
 from recommend.moods.actions import set_norms, update_settings
 from recommend.moods.models import PREDICTED, MoodSettings, Norm
 from recommend.vectors.jobs import EXTEND
-
-CANDIDATE_TAGS = 3000
 
 
 def sets_of(user: User) -> QuerySet[VectorSet]:
@@ -43,23 +40,8 @@ def catalog_norms(user: User) -> Iterator[NormSource]:
         yield NormSource("catalog", "the music catalog's norms", catalog_ratings)
 
 
-def folksonomy_scores(chosen: VectorSet, *, any_word: bool) -> dict[str, Any]:
-    """Suggestions come from the catalog's commonest tags, unless `any_word` will do."""
-    from mlcore.affect.unrated import grammar_words
-    from mlcore.vectors.clusters import score_clusters
-
-    used = Tag.objects.filter(tracks__gt=0).order_by("-tracks", "name")
-    tracks = dict(used.values_list("name", "tracks")[:CANDIDATE_TAGS])
-    words = MoodSettings.load().folksonomy.words
-    among = None if any_word else tracks
-    scores = asdict(score_clusters(chosen.open(), words, among=among, exclude=grammar_words()))
-    for cluster in scores["clusters"].values():
-        spelt = [(term.replace("_", " "), *rest) for term, *rest in cluster["suggestions"]]
-        cluster["suggestions"] = [
-            {"tag": tag, "score": score, "like": like, "tracks": tracks.get(tag, 0)}
-            for tag, score, like in spelt
-        ]
-    return scores
+def folksonomy_scores(chosen: VectorSet, *, any_word: bool) -> Any:
+    return aside("recommend.vectors.scoring.score_folksonomy", chosen.pk, any_word=any_word)
 
 
 def add_to_folksonomy(mood: str, tag: str) -> None:

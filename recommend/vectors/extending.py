@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from annotate.vectors.inputs import set_numbered
+from annotate.vectors.models import set_numbered
 from mlcore.affect.norms import RATING_SCALE
 from mlcore.affect.unrated import worth_rating
 from mlcore.errors import InputError

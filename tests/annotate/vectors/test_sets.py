@@ -53,7 +53,8 @@ def test_an_uploaded_corpus_is_used_instead_and_not_kept(pages, study):
 
 
 @pytest.mark.parametrize("form", ["word2vec", "binary", "glove"])
-def test_a_download_imports_again_exactly(api, study, form):
+def test_a_download_imports_again_exactly(api, study, form, monkeypatch):
+    monkeypatch.setattr("annotate.vectors.downloads.NUMBERS_A_PART", 800)
     first = import_vectors(api, study)
     packed = upload("again.gz", gzip.compress(body(api.get(f"{first}download/{form}/"))))
     again = address_of(study, send(api, BASE + "imports/", file=packed))

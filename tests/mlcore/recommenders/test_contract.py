@@ -9,7 +9,7 @@ import pytest
 from mlcore.recommenders import storage
 from mlcore.recommenders.building import build_feedback
 from mlcore.recommenders.history import History
-from mlcore.recommenders.recipes import MODELS, Recipe
+from mlcore.recommenders.recipes import MODELS, parse_recipe
 from mlcore.recommenders.training import fit, train
 
 JAZZ = ["jazz0", "jazz1", "jazz2", "jazz9"]
@@ -30,7 +30,7 @@ def name(request):
 
 @pytest.fixture(scope="module")
 def recommender(name, feedback):
-    return fit(Recipe.parse(name), feedback)
+    return fit(parse_recipe(name), feedback)
 
 
 def items(recommendations):

@@ -9,14 +9,14 @@ from mlcore.errors import InputError
 from mlcore.recommenders.building import build_feedback
 from mlcore.recommenders.history import HISTORY_LIMIT, History
 from mlcore.recommenders.models import ease
-from mlcore.recommenders.recipes import Recipe
+from mlcore.recommenders.recipes import Recipe, parse_recipe
 from mlcore.recommenders.training import fit, train
 
 JAZZ = History(likes=["jazz0", "jazz9", "jazz10"])
 
 
 def ranked(feedback, name, history, top=5, **settings):
-    recommender = fit(Recipe.parse(name).changed(**settings), feedback)
+    recommender = fit(parse_recipe(name).changed(**settings), feedback)
     return [found.item for found in recommender.recommend(history, top)]
 
 

@@ -1,5 +1,4 @@
 import gzip
-import io
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from hypothesis.extra.numpy import arrays
 from mlcore.errors import InputError
 from mlcore.vectors.reading import read_vectors
 from mlcore.vectors.word_vectors import WordVectors
-from mlcore.vectors.writing import FORMATS, dump_vectors, write_vectors
+from mlcore.vectors.writing import FORMATS, vector_lines, write_vectors
 
 SAMPLE = WordVectors(
     ["The", "café", "#1", "007", "the", "😀"],
@@ -21,8 +20,7 @@ every_format = pytest.mark.parametrize("form", FORMATS)
 
 
 def dumped(vectors, form):
-    dump_vectors(vectors, file := io.BytesIO(), form)
-    return file.getvalue()
+    return b"".join(vector_lines(vectors, form))
 
 
 @pytest.fixture(scope="module")
