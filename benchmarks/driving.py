@@ -8,14 +8,17 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import DATA
 from mlcore.driving.heart import STRESSED_ABOVE, Pulse
-from mlcore.driving.style import Speed, driving_style, style_of_drive
+from mlcore.driving.style import Jolt, Motion, style_of_jolts
 
 
 def describe(name: str, seconds: pd.Series, speeds: pd.Series) -> None:
-    readings = list(map(Speed, seconds, speeds))
-    whole = style_of_drive(readings)
-    moments = np.arange(seconds.min(), seconds.max(), 10)
-    live = Counter(found.style for now in moments if (found := driving_style(readings, now)))
+    motion, jolts, live = Motion(), {}, Counter[str]()
+    for time, speed in sorted(zip(seconds, speeds, strict=True)):
+        motion = motion.after(time, speed)
+        jolts |= {at: Jolt(*jolt) for at, *jolt in motion.jolts[-1:]}
+        if driving := motion.driving(time):
+            live[driving.style] += 1
+    whole = style_of_jolts(jolts.values())
     assert whole is not None
     share = live["aggressive"] / live.total()
     print(

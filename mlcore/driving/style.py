@@ -5,9 +5,8 @@ EPA's city schedule (UDDS) at town speeds, and its highway schedule (HWFET) at h
 """
 
 import math
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, Self
 
 Style = Literal["calm", "normal", "aggressive"]
 
@@ -34,13 +33,6 @@ NORMAL_JERK = {
 }
 
 
-class Speed(NamedTuple):
-    """Seconds on any one clock, and metres a second."""
-
-    time: float
-    speed: float
-
-
 class Driving(NamedTuple):
     style: Style
     ratio: float
@@ -51,11 +43,6 @@ class Stretch(NamedTuple):
 
     seconds: float
     acceleration: float
-
-    @classmethod
-    def of(cls, first: Speed, second: Speed) -> "Stretch":
-        seconds = second.time - first.time
-        return cls(seconds, (second.speed - first.speed) / seconds)
 
     @property
     def is_credible(self) -> bool:
@@ -78,19 +65,6 @@ def jolt_between(early: Stretch, late: Stretch, speed: float) -> Jolt | None:
     return Jolt(step, step * jerk**2, step * normal_jerk(step, speed) ** 2)
 
 
-def driving_style(readings: Iterable[Speed], now: float) -> Driving | None:
-    """The style of the last three minutes, or None where readings are too few or too old."""
-    recent = _spaced(reading for reading in readings if 0 <= now - reading[0] <= WINDOW_SECONDS)
-    if not recent or now - recent[-1].time > STALE_SECONDS:
-        return None
-    return style_of_drive(recent)
-
-
-def style_of_drive(readings: Iterable[Speed]) -> Driving | None:
-    """The style of a whole drive. Readings may come in any order, and with gaps."""
-    return style_of_jolts(_jolts(_spaced(readings)))
-
-
 def style_of_jolts(jolts: Iterable[Jolt]) -> Driving | None:
     seconds, actual, normal = map(sum, zip(Jolt(0, 0, 0), *jolts, strict=True))
     if seconds < FEWEST_SECONDS:
@@ -111,19 +85,36 @@ def _between(first: float, second: float, share: float) -> float:
     return first + (second - first) * min(max(share, 0), 1)
 
 
-def _spaced(readings: Iterable[Speed]) -> list[Speed]:
-    usable = (
-        Speed(t, speed) for t, speed in readings if math.isfinite(t) and 0 <= speed <= TOP_SPEED
-    )
-    kept: list[Speed] = []
-    for reading in sorted(usable):
-        if not kept or reading.time - kept[-1].time >= SHORTEST_STEP:
-            kept.append(reading)
-    return kept
+class Motion(NamedTuple):
+    """A drive so far, with no series of readings in it. It is a JSON list.
 
+    It holds the latest speed, in metres a second, the stretch that led to it, and timed `Jolt`s.
+    """
 
-def _jolts(readings: list[Speed]) -> Iterator[Jolt]:
-    for (before, middle), (_, after) in pairwise(pairwise(readings)):
-        early, late = Stretch.of(before, middle), Stretch.of(middle, after)
-        if jolt := jolt_between(early, late, middle.speed):
-            yield jolt
+    time: float = 0.0
+    speed: float | None = None
+    stretch: Sequence[float] = ()
+    jolts: Sequence[Sequence[float]] = ()
+
+    def after(self, time: float, speed: float) -> Self:
+        """With one more reading. One that is impossible, late or too soon changes nothing."""
+        if not math.isfinite(time) or not 0 <= speed <= TOP_SPEED:
+            return self
+        if self.speed is None:
+            return type(self)(time, speed)
+        if time - self.time < SHORTEST_STEP:
+            return self
+        stretch = Stretch(time - self.time, (speed - self.speed) / (time - self.time))
+        jolts = self._recent(time)
+        if self.stretch and (jolt := jolt_between(Stretch(*self.stretch), stretch, self.speed)):
+            jolts.append((self.time, *jolt))
+        return type(self)(time, speed, tuple(stretch), jolts)
+
+    def driving(self, now: float) -> Driving | None:
+        """The style of the last three minutes, or None where readings are too few or too old."""
+        if abs(now - self.time) > STALE_SECONDS:
+            return None
+        return style_of_jolts(Jolt(*jolt) for _, *jolt in self._recent(now))
+
+    def _recent(self, now: float) -> list[Sequence[float]]:
+        return [jolt for jolt in self.jolts if now - jolt[0] <= WINDOW_SECONDS]

@@ -8,8 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from mlcore.driving.heart import Pulse
-from mlcore.driving.motion import Motion
-from mlcore.driving.style import STALE_SECONDS, Style
+from mlcore.driving.style import STALE_SECONDS, Motion, Style
 from moodcrowd.database import plain_json
 from recommend.car.models import Drive
 
