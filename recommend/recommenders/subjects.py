@@ -10,8 +10,6 @@ from annotate.versions.models import Lineage
 from moodcrowd.features import collect
 from recommend.recommenders.models import Ledger
 
-DEFAULTS = {"model": "auto", "automatic": True}
-
 
 @dataclass(frozen=True)
 class Subject:
@@ -31,7 +29,7 @@ class Subject:
 
     def lineage(self) -> Lineage:
         lineage, _ = Lineage.objects.select_related("serving").get_or_create(
-            name=self.lineage_name, defaults={"settings": DEFAULTS}
+            name=self.lineage_name, defaults={"settings": {"model": "auto", "automatic": True}}
         )
         return lineage
 
