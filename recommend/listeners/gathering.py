@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import Count
+
 from mlcore.batches import batches
 from mlcore.recommenders.building import build_feedback
 from mlcore.recommenders.feedback import Feedback
@@ -13,13 +15,18 @@ from recommend.listeners.features import track_features
 from recommend.listeners.models import Interaction, Reaction
 from recommend.recommenders.events import COLUMNS, events_table, features_table
 
+# A track that fewer accounts like would, by turning up for others, tell what those few like.
+FEWEST_FANS = 3
+
 
 def events() -> Iterator[tuple[Any, ...]]:
     for listener, track, time, count in all_plays():
         yield listener, track, None, count, time, ""
     imported = Interaction.objects.order_by("pk")
     yield from stream_rows(imported.values_list("listener", "track", *COLUMNS[2:]))
-    reactions = Reaction.objects.values_list("account", "track", "liked", "time", "context")
+    fans = Reaction.objects.filter(liked=True).values("track").annotate(fans=Count("pk"))
+    shared = Reaction.objects.filter(track__in=fans.filter(fans__gte=FEWEST_FANS).values("track"))
+    reactions = shared.values_list("account", "track", "liked", "time", "context")
     for account, track, liked, time, context in stream_rows(reactions.order_by("pk")):
         yield account, track, None, 1 if liked else -1, time, context
 

@@ -59,9 +59,15 @@ def test_workers_learn_from_histories_by_themselves_and_only_when_they_change(so
         pass
     retrain()
     assert recommended(api)["version"] == 1
-    api.delete("/api/v1/music/likes/")
-    retrain()
-    assert admin.get(RECOMMENDER).json()["serving"]["examples"] == 42
+
+
+def test_a_like_teaches_others_only_once_three_accounts_share_it(songs, admin):
+    learnt = []
+    for name in "abc":
+        account(name).put(f"/api/v1/music/likes/{songs['sad folk']}/", {"liked": True})
+        retrain()
+        learnt.append(admin.get(RECOMMENDER).json()["serving"]["examples"])
+    assert learnt == [42, 42, 45]
 
 
 def test_a_worse_model_does_not_take_over_but_can_be_chosen_and_downloaded(songs, admin, tmp_path):
@@ -130,3 +136,8 @@ def test_the_examples_listeners_play_only_its_clips_and_are_shown_as_simulated(a
     client.force_login(admin.user)
     assert b"are simulated" in client.get("/music/listen/").content
     assert b"Plays by simulated listeners" in client.get("/music/recommender/").content
+
+
+def test_one_recommenders_settings_are_not_the_others(admin):
+    admin.patch("/api/v1/recommenders/products/", {"model": "aspects"})
+    assert admin.get(RECOMMENDER).json()["settings"]["model"] == "auto"
