@@ -3,7 +3,8 @@
     python -m benchmarks.serving [--plays N] [--home FOLDER]
 
 It fills a throwaway site, trains `auto` by the site's own job, and sends requests through the whole
-Django stack in this process, token check included. Times are CPU time. A `--home` is filled once.
+Django stack in this process, token check included, and on to a real helper process. Times are the
+CPU time of both. A `--home` is filled once.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import resource
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -99,21 +101,32 @@ def listener(likes: int) -> Any:
     return Client(headers={"Authorization": f"Token {token}", "Host": "localhost"})
 
 
+def cpu_seconds() -> float:
+    from moodcrowd.aside import aside
+
+    return time.process_time() + float(aside("time.process_time"))
+
+
 def milliseconds(request: Callable[..., Any], *arguments: Any) -> str:
     spent = []
     for _ in range(REQUESTS):
-        start = time.process_time()
+        start = cpu_seconds()
         reply = request(*arguments)
-        spent.append(1000 * (time.process_time() - start))
+        spent.append(1000 * (cpu_seconds() - start))
         assert b'"reason"' in reply.content, reply.content
     return "{:.1f} ({:.1f})".format(*np.quantile(spent, [0.5, 0.95]))
 
 
-def serve() -> None:
+def serve(scratch: Path) -> None:
+    from moodcrowd import aside
+
+    aside.address = scratch / "helper"
     address = "/api/v1/music/recommendations/?"
-    with timed() as timing:
-        listener(0).get(address)
-    print(f"first request: {timing.cpu:.1f} CPU s. Then, in CPU ms, median (95th percentile):")
+    client, start = listener(0), time.process_time()
+    client.get(address)
+    print(
+        f"first request: {cpu_seconds() - start:.1f} CPU s. Then CPU ms, median (95th percentile):"
+    )
     for likes in (0, 10, 100, 1000):
         client = listener(likes)
         times = {name: milliseconds(client.get, address + query) for name, query in QUERIES.items()}
@@ -138,7 +151,7 @@ def main() -> None:
         if not Track.objects.exists():
             fill(options.plays)
             train()
-        serve()
+        serve(Path(scratch))
 
 
 if __name__ == "__main__":

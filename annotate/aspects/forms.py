@@ -13,7 +13,7 @@ ABOUT = {
     "seed-words": "Seed words: yours, or the nouns that are most often praised or criticised",
     "double-propagation": "Double Propagation: follows English grammar, and needs spaCy's parser",
     "lda": "LDA: groups nouns into topics",
-    "tagger": "The tagger: the most exact, once a crowd has marked some hundred texts",
+    "tagger": "The tagger: the most exact, learnt from spans that a crowd marked",
 }
 
 
@@ -45,12 +45,12 @@ class ExtractionForm(forms.Form):
 
     def __init__(self, user: User, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        names = dict.fromkeys([*ABOUT, *METHOD_NAMES])
-        self.fields["method"].choices = [(name, ABOUT.get(name, name)) for name in names]  # type: ignore[attr-defined]
+        methods = ABOUT | {name: name for name in METHOD_NAMES if name not in ABOUT}
         taggers = list(trained_taggers(user).values_list("study__slug", "study__title"))
         self.fields["tagger"].widget.choices = taggers
         if not taggers:
-            del self.fields["tagger"]
+            del self.fields["tagger"], methods["tagger"]
+        self.fields["method"].choices = list(methods.items())  # type: ignore[attr-defined]
 
     def clean_seeds(self) -> dict[str, list[str]]:
         return seeds_from(self.cleaned_data["seeds"])

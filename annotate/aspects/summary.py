@@ -5,29 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from mlcore.aspects.mentions import Guidance
-from mlcore.aspects.opinions import find_opinions, summarise
+from mlcore.aspects.opinions import summarise
 
 MOST_ASPECTS, MOST_TERMS = 40, 8
 REACH = 300
 """The most characters shown on each side of a term."""
 
 
-def opinion_by_aspect(
-    texts: Sequence[str],
-    method: str | None = None,
-    guidance: Guidance | None = None,
-    *,
-    top: int = MOST_ASPECTS,
-) -> list[dict[str, Any]]:
-    """The most discussed aspects as plain JSON, to store and show with `aspects/summary.html`."""
-    return summary_of(find_opinions(texts, method, guidance), texts, top=top)
-
-
 def summary_of(
     opinions: pd.DataFrame, texts: Sequence[str], *, top: int = MOST_ASPECTS
 ) -> list[dict[str, Any]]:
-    """The same, from some of the rows that `find_opinions(texts)` gave, such as one product's."""
+    """The most discussed aspects among rows of `find_opinions`, for `aspects/summary.html`."""
     discussed = opinions["aspect"].value_counts(sort=False).nlargest(top).index
     summary = summarise(clipped(opinions[opinions["aspect"].isin(discussed)]), texts)
     return [entry | {"terms": entry["terms"][:MOST_TERMS]} for entry in summary]

@@ -49,7 +49,8 @@ def compare(
 
     def score(name: str, recipe: Recipe, aspects: bool) -> Values:
         figures, gains = _measure(fit(recipe, feedback, seed), split, top)
-        rows.append({"model": name, "aspects": aspects, **figures, "recipe": recipe.describe()})
+        about = {"model": name, "summary": parse_recipe(name).model.summary, "aspects": aspects}
+        rows.append({**about, **figures, "recipe": recipe.describe()})
         return gains
 
     for number, name in enumerate(models):

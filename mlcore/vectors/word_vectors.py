@@ -90,9 +90,5 @@ class WordVectors:
         return np.where(lengths > 0, lengths, 1).astype(np.float32)
 
     @cached_property
-    def unit(self) -> Matrix:
-        return unit_rows(self.matrix)
-
-    @cached_property
     def _row_of_key(self) -> dict[str, int]:
         return {word_key(self.words[row]): row for row in reversed(range(len(self)))}

@@ -1,10 +1,12 @@
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.jobs.visibility import jobs_of
+from mlcore.errors import InputError
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.forms import errors_on, posted
 from moodcrowd.web.navigation import go_back, page_of
@@ -35,8 +37,12 @@ def products(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def for_you(request: HttpRequest) -> HttpResponse:
-    _, found = queries.suggestions_asked(account_of(request), request.GET)
-    return render(request, "products/for_you.html", {"suggestions": found})
+    context: dict[str, object]
+    try:
+        context = queries.suggestions_asked(account_of(request), request.GET)._asdict()
+    except InputError as error:
+        context = {"problem": str(error)}
+    return render(request, "products/for_you.html", context)
 
 
 @login_required
@@ -48,6 +54,7 @@ def product(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             actions.write_review(account_of(request), shown, **form.cleaned_data)
+            messages.success(request, "Your review is saved, and For you follows it.")
             return redirect(shown)
     aspect = request.GET.get("aspect", "")
     rows = queries.mentions_of(shown, aspect) if aspect else queries.written_reviews(shown)

@@ -24,6 +24,7 @@ ENOUGH_USERS = 30
 def recommender(request: HttpRequest, subject: Subject) -> HttpResponse:
     lineage, ledger = subject.lineage(), subject.ledger()
     rows = ledger.comparison.get("models", [])
+    ranked = sorted(rows, key=lambda row: -row["ndcg"]["value"])
     context = history(lineage, actions.TRAIN) | {
         "subject": subject,
         "census": subject.census(),
@@ -32,7 +33,7 @@ def recommender(request: HttpRequest, subject: Subject) -> HttpResponse:
         "models": MODELS.names,
         "ledger": ledger,
         "enough_users": ENOUGH_USERS,
-        "best": max(rows, key=lambda row: row["ndcg"]["value"], default=None),
+        "ranked": ranked,
         "gains": [row for row in rows if "aspect_gain" in row],
         "comparing": history(lineage, actions.COMPARE)["job"],
     }

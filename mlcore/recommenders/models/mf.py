@@ -2,13 +2,15 @@
 
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from mlcore.recommenders.feedback import Feedback
 from mlcore.recommenders.recipes import Model
 from mlcore.recommenders.scoring.collaborative import Factors
 
 MOST_FACTORS, ITERATIONS, CONFIDENCE = 48, 10, 8.0
+# Finding the loaded libraries takes longer than a small fit does, so it is done once.
+THREADS = ThreadpoolController()
 
 
 def fit(feedback: Feedback, *, seed: int, ridge: float) -> Factors:
@@ -20,7 +22,7 @@ def factorise(feedback: Feedback, seed: int, ridge: float) -> AlternatingLeastSq
     ridge *= CONFIDENCE * max(leading_singular_value(feedback), 1)
     factors = int(np.clip(min(feedback.likes.shape) // 10, 2, MOST_FACTORS))
     # `implicit` has threads of its own, which BLAS's would fight.
-    with threadpool_limits(1, "blas"):
+    with THREADS.limit(limits=1, user_api="blas"):
         model = AlternatingLeastSquares(
             factors, ridge, CONFIDENCE, iterations=ITERATIONS, random_state=seed
         )

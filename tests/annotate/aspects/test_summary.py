@@ -2,13 +2,18 @@ import json
 
 from django.template.loader import render_to_string
 
-from annotate.aspects.summary import opinion_by_aspect
+from annotate.aspects.summary import summary_of
+from mlcore.aspects.opinions import find_opinions
 
 REVIEWS = [
     "The battery is great. 😀 <b>The screen is awful.",
     "A wonderful battery, but the keyboard is terrible.",
     "The battery is not good.",
 ]
+
+
+def opinion_by_aspect(texts, **options):
+    return summary_of(find_opinions(texts), texts, **options)
 
 
 def test_opinion_is_summed_by_aspect_as_plain_json():

@@ -32,7 +32,7 @@ def test_a_curved_relation_is_predicted_better_than_by_ridge(feelings):
 
 
 def test_neighbours_stay_within_their_topic(taught):
-    nearest = np.argsort(-taught.unit @ taught.unit.T)[:, 1]
+    nearest = np.argsort(-taught.cosines(taught.matrix))[:, 1]
     assert (nearest // 30 == np.arange(600) // 30).mean() > 0.95
 
 

@@ -8,6 +8,7 @@ from mlcore.text.tokens import terms
 from mlcore.vectors.corpus import as_corpus
 from mlcore.vectors.methods.paragraph import ParagraphVectors
 from mlcore.vectors.training import METHODS, Settings, train_vectors
+from mlcore.vectors.word_vectors import unit_rows
 
 SMALL = Settings(dimensions=8, epochs=20)
 every_method = pytest.mark.parametrize("method", METHODS.names)
@@ -20,7 +21,7 @@ def test_words_of_one_topic_end_up_together(method, topics, topic_texts):
     vectors = train_vectors(topic_texts, method, settings)
     assert vectors.matrix.shape == (48, 8)
     assert vectors.matrix.dtype == np.float32
-    unit = vectors.unit[vectors.rows(word for topic in topics for word in topic)]
+    unit = unit_rows(vectors.matrix)[vectors.rows(word for topic in topics for word in topic)]
     nearest = np.argsort(-unit @ unit.T)[:, 1]
     assert (nearest // 12 == np.arange(48) // 12).all()
     assert done == sorted(done)
