@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from annotate.aspects.actions import spans_question
-from annotate.consensus.freshness import CONSENSUS, stored_revision
+from annotate.consensus.freshness import require_consensus
 from annotate.learning.lessons import Lessons
 from annotate.versions.actions import add_version, training
 from annotate.versions.models import Lineage, ModelVersion
@@ -19,7 +19,6 @@ from mlcore.aspects.tagging.training import MOST_WORDS, train_tagger
 from mlcore.errors import InputError
 from moodcrowd.database import json_text
 from moodcrowd.jobs.models import Job
-from moodcrowd.jobs.running import PostponedError
 
 # Any other label, such as "food", teaches where terms are, and leaves polarity to the lexicon.
 POLARITY_OF = {
@@ -58,8 +57,7 @@ class SpanLessons(Lessons):
 def train(job: Job) -> dict[str, Any]:
     lineage = Lineage.objects.get(pk=job.arguments["lineage"])
     assert lineage.study is not None
-    if stored_revision(lineage.study, CONSENSUS.name) < job.arguments.get("revision", -1):
-        raise PostponedError(1)
+    require_consensus(lineage.study, job)
     if (question := spans_question(lineage.study)) is None:
         raise InputError("The study no longer has a question of labelled spans.")
     lessons, version = SpanLessons.of(lineage.study, question), None

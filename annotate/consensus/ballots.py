@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import orjson
 import pandas as pd
+from django.db.models import QuerySet
 
 from annotate.consensus.models import Ruling
 from annotate.items.models import Item
@@ -24,11 +25,13 @@ class BallotBox:
     """A study's counted answers, read once. `item` and `annotator` are row ids.
 
     An answer is `bought` if the vote policy asked for it, unlike one from a file or a game.
+    `only` is a query of item ids, whose answers alone are read.
     """
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        counted = Answer.objects.counted().filter(study=study).order_by("pk")
+    def __init__(self, study: Study, only: QuerySet[Any, Any] | None = None) -> None:
+        self.study, self.only = study, only
+        where = {"study": study} if only is None else {"item__in": only}
+        counted = Answer.objects.counted().filter(**where).order_by("pk")
         fields = ("id", "seconds", "source", "values")
         rows = stream_rows(counted.values_list("item_id", "member_id", *fields))
         self.answers = pd.DataFrame(rows, columns=["item", "annotator", *fields])
@@ -42,7 +45,8 @@ class BallotBox:
 
     @cached_property
     def texts(self) -> dict[int, str]:
-        return dict(stream_rows(self.study.items.values_list("pk", "text")))
+        items = self.study.items if self.only is None else Item.objects.filter(pk__in=self.only)
+        return dict(stream_rows(items.values_list("pk", "text")))
 
     @cached_property
     def truths(self) -> dict[int, dict[str, Any]]:

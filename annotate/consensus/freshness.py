@@ -4,9 +4,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import Max
 from django.utils import timezone
 
 from annotate.consensus.models import Result
@@ -17,10 +18,14 @@ from moodcrowd.database import plain_json
 from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
+from moodcrowd.jobs.running import PostponedError
 from moodcrowd.web.errors import TryLater
 
 CONSENSUS = JobKind(
     "consensus", "Refresh the labels", "annotate.consensus.refresh.refresh_consensus", routine=True
+)
+CATCH_UP = JobKind(
+    "catch-up", "Label the newest answers", "annotate.consensus.catching_up.catch_up", routine=True
 )
 TEXT_VOTE = JobKind(
     "text-vote",
@@ -30,6 +35,7 @@ TEXT_VOTE = JobKind(
     routine=True,
 )
 PATIENCE_SECONDS = 30
+LONGEST_REST = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,9 @@ def stored_result(study: Study, name: str) -> Stored:
 def viewed_result(study: Study, kind: JobKind, name: str = "") -> Stored:
     """As `stored_result`, for a page. Someone is looking, so a refresh that is due starts now."""
     result = stored_result(study, name or kind.name)
-    if not result.current and is_behind(study, kind):
-        request_refresh(study.pk, kind, patience=0)
+    if not result.current:
+        behind = is_behind(study, kind)
+        request_refresh(study.pk, kind if behind else CONSENSUS, patience=0 if behind else 1)
     return result
 
 
@@ -77,21 +84,40 @@ def computing(study: Study, name: str, revision: int) -> Iterator[dict[str, Any]
 
 
 def request_refresh(study_id: int, kind: JobKind, *, patience: float = 1) -> Job:
-    """Ask for a refresh after `patience` times what the last took, so none hogs the workers."""
+    """Between two runs it rests `patience` times what the last took, so none hogs the workers."""
+    delay = 0.0
     took = Result.objects.filter(study_id=study_id, name=kind.name).values_list("seconds")
-    delay = patience * next((seconds for (seconds,) in took), 0)
-    return request_job(kind, study_id=study_id, merge=True, delay=delay)
+    runs = Job.objects.filter(study_id=study_id, kind=kind.name)
+    if patience and (started := runs.aggregate(last=Max("started_at"))["last"]):
+        period = timedelta(seconds=(1 + patience) * next((seconds for (seconds,) in took), 0))
+        delay = (started + min(period, LONGEST_REST) - timezone.now()).total_seconds()
+    return request_job(kind, study_id=study_id, merge=True, delay=max(delay, 0))
 
 
 def refresh_stale_studies() -> None:
-    results = Result.objects.filter(name=CONSENSUS.name)
-    requested = dict(results.values_list("study_id", "requested"))
-    for study_id, revision in all_revisions().items():
-        if revision > requested.get(study_id, -1):
+    """A large study's full fit can wait while there are only new answers, and no other edits."""
+    full, large = (Result.objects.filter(name=kind.name) for kind in (CONSENSUS, CATCH_UP))
+    revisions, edit_counts = (dict(r.values_list("study_id", "requested")) for r in (full, large))
+    for study_id, edits, revision in all_revisions():
+        if revision <= revisions.get(study_id, -1):
+            continue
+        if study_id in edit_counts:
+            request_refresh(study_id, CATCH_UP, patience=0)
+        if edits == edit_counts.get(study_id):
+            request_refresh(study_id, CONSENSUS, patience=30)
+        else:
             request_refresh(study_id, CONSENSUS)
-            results.update_or_create(
-                study_id=study_id, name=CONSENSUS.name, defaults={"requested": revision}
-            )
+            large.filter(study_id=study_id).update(requested=edits)
+        full.update_or_create(
+            study_id=study_id, name=CONSENSUS.name, defaults={"requested": revision}
+        )
+
+
+def require_consensus(study: Study, job: Job) -> None:
+    """Put the job off until the verdicts reflect the `revision` at which it was asked for."""
+    if stored_revision(study, CONSENSUS.name) < job.arguments.get("revision", -1):
+        request_refresh(study.pk, CONSENSUS, patience=0)
+        raise PostponedError(1)
 
 
 def await_fresh(study: Study, *kinds: JobKind) -> None:

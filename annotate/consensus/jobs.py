@@ -1,5 +1,5 @@
-from annotate.consensus.freshness import CONSENSUS, TEXT_VOTE, refresh_stale_studies
+from annotate.consensus.freshness import CATCH_UP, CONSENSUS, TEXT_VOTE, refresh_stale_studies
 from moodcrowd.jobs.kinds import Chore
 
-JOBS = [CONSENSUS, TEXT_VOTE]
-CHORES = [Chore(refresh_stale_studies, every=1)]
+JOBS = [CONSENSUS, CATCH_UP, TEXT_VOTE]
+CHORES = [Chore(refresh_stale_studies, every=2)]

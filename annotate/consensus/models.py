@@ -23,6 +23,10 @@ class Consensus(models.Model):
     tie = models.BooleanField()
     votes = models.IntegerField()
     dispute = models.FloatField(help_text="From 0, all agree, to 1, no two do.")
+    decided_by = models.CharField(
+        max_length=10, help_text="votes, records, classifier, gold or reviewer. Empty for a tie."
+    )
+    revision = models.BigIntegerField(db_default=0, help_text="The study's, when this was written.")
     value = models.JSONField(null=True)
     detail = models.JSONField(null=True, help_text="Each label's probability, or a value's spread.")
 

@@ -1,6 +1,8 @@
 """The text as one more voter. A slow job trains it, and each consensus reads its last word."""
 
 from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import pandas as pd
 
 from annotate.consensus.ballots import BallotBox, Ballots
 from annotate.consensus.freshness import TEXT_VOTE, computing, request_refresh, stored_result
+from annotate.consensus.models import Result
 from annotate.questions.kinds.choice import Choice
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing, current_revision
@@ -79,9 +82,18 @@ def with_text_vote(ballots: Ballots) -> Ballots:
     study, question = ballots.box.study, ballots.question
     if not isinstance(question, Choice) or question not in voting_questions(study):
         return ballots
-    stored = study.results.filter(name=result_name(question)).values_list("data")
-    vote: dict[str, Any] = next((orjson.loads(data) for (data,) in list(stream_rows(stored))), {})
-    if vote.get("labels") != question.labels:
+    stored = study.results.filter(name=result_name(question)).values_list("pk", "computed_at")
+    prior = next((read_prior(*version) for version in stored), None)
+    if prior is None or prior.columns.tolist() != question.labels:
         return ballots
+    items = pd.Index(ballots.votes["item"].unique()).union(list(ballots.known))
+    return replace(ballots, prior=prior.reindex(items, fill_value=0))
+
+
+@lru_cache(maxsize=4)
+def read_prior(result_id: int, computed_at: datetime) -> pd.DataFrame | None:
+    ((data,),) = stream_rows(Result.objects.filter(pk=result_id).values_list("data"))
+    if not (vote := orjson.loads(data)):
+        return None
     table = np.reshape(vote["probabilities"], (len(vote["items"]), -1))
-    return replace(ballots, prior=pd.DataFrame(table, vote["items"], vote["labels"]))
+    return pd.DataFrame(table, vote["items"], vote["labels"])

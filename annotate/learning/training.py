@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotate.consensus.freshness import CONSENSUS, stored_revision
+from annotate.consensus.freshness import require_consensus
 from annotate.learning.actions import question_of, request_guesses
 from annotate.learning.lessons import Lessons
 from annotate.learning.scoring import METRICS, examine
@@ -14,7 +14,6 @@ from annotate.versions.models import Lineage, ModelVersion
 from annotate.versions.serving import loaded
 from mlcore import classify
 from moodcrowd.jobs.models import Job
-from moodcrowd.jobs.running import PostponedError
 
 LIGHT_PARTS = {"ngrams", "encoder", "sentiment_units"}
 """Those that predict without torch or fastText, and so may run in a web process."""
@@ -23,8 +22,7 @@ LIGHT_PARTS = {"ngrams", "encoder", "sentiment_units"}
 def train(job: Job) -> dict[str, Any]:
     lineage = Lineage.objects.get(pk=job.arguments["lineage"])
     assert lineage.study is not None
-    if stored_revision(lineage.study, CONSENSUS.name) < job.arguments.get("revision", -1):
-        raise PostponedError(1)  # Whoever asked expects it to learn from every answer so far.
+    require_consensus(lineage.study, job)
     lessons, version = Lessons.of(lineage.study, question_of(lineage)), None
     with training(lineage, len(lessons.items)):
         version = None if job.user_id else earlier_try(lineage, lessons)

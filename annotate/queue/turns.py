@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from annotate.consensus.freshness import plan_is_current
+from annotate.consensus.freshness import CONSENSUS, plan_is_current, request_refresh
 from annotate.people.models import Member
 from annotate.questions.question import Content
 from annotate.queue import budget, line
@@ -108,6 +108,8 @@ def rest(member: Member) -> Rest:
     study = member.study
     # In this order: a plan opens its items before it is marked as current.
     undecided = study.adaptive and not plan_is_current(member) and line.work_may_open(member)
+    if undecided:
+        request_refresh(study.pk, CONSENSUS)
     return Rest("wait" if undecided or line.work_remains(member) else "done")
 
 

@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from annotate.agreement.refresh import report
 from annotate.consensus.ballots import BallotBox, Ballots
-from annotate.consensus.refresh import verdict_rows
+from annotate.consensus.storing import verdict_rows
 from annotate.consensus.text_vote import with_text_vote
 from annotate.exports.labelled import LabelledItem, Verdict, labelled_items
 from annotate.exports.labels import Columns, LabelsTable
@@ -85,8 +85,8 @@ def write_tables(folder: Path, sheets: dict[str, Sheet]) -> str:
 def verdicts_on(ballots: Ballots) -> dict[int, Verdict]:
     rows = verdict_rows(ballots, ballots.question.consensus(ballots))
     return {
-        item: Verdict(value, confidence, tie, votes, detail)
-        for item, (_, confidence, tie, votes, _, value, detail) in rows.items()
+        item: Verdict(row.value, row.confidence, row.tie, row.votes, row.detail)
+        for item, row in rows.items()
     }
 
 

@@ -14,7 +14,7 @@ from annotate.studies.models import Study
 from moodcrowd.database import fetch_all, fetch_one
 
 REVISIONS = """
-    SELECT id, revision + (
+    SELECT id, revision, revision + (
         SELECT CAST(COALESCE(SUM(revision), 0) AS BIGINT) FROM annotate_member
         WHERE study_id = study.id
     ) FROM annotate_study study
@@ -22,11 +22,12 @@ REVISIONS = """
 
 
 def current_revision(study: Study) -> int:
-    return int(fetch_one(f"{REVISIONS} WHERE id = %s", [study.pk])[1])
+    return int(fetch_one(f"{REVISIONS} WHERE id = %s", [study.pk])[2])
 
 
-def all_revisions() -> dict[int, int]:
-    return dict(fetch_all(REVISIONS))
+def all_revisions() -> list[tuple[int, int, int]]:
+    """Each study's id, its own counter, and its revision."""
+    return fetch_all(REVISIONS)
 
 
 @contextmanager

@@ -1,9 +1,13 @@
-import pytest
+from datetime import timedelta
 
-from annotate.consensus import freshness, refresh
+import pytest
+from django.utils import timezone
+
+from annotate.consensus import catching_up, freshness, refresh
 from annotate.consensus.models import Ruling
 from annotate.items.actions import NewItem
 from annotate.studies.revisions import changing
+from moodcrowd.jobs.models import Job
 from tests.support.studies import Annotator, record_votes, run_jobs
 
 
@@ -83,3 +87,70 @@ def test_a_result_that_stays_stale_is_a_503_with_retry_after(make_study, api, mo
     monkeypatch.setattr(freshness, "PATIENCE_SECONDS", 0.1)
     reply = api.get(f"/api/v1/studies/{make_study().slug}/lexicon/")
     assert (reply.status_code, reply["Retry-After"]) == (503, "5")
+
+
+@pytest.fixture
+def large(make_study, monkeypatch):
+    """A study that counts as large, after its first full fit."""
+    monkeypatch.setattr(refresh, "LARGE_STUDY", 0)
+    study = make_study(40, votes_per_item=3)
+    record_votes(study, [(str(n), f"a{k}", "pos") for n in range(30) for k in range(3)])
+    verdicts(study)
+    Job.objects.filter(state="queued").delete()
+    study.results.filter(name="consensus").update(seconds=5)
+    return study
+
+
+def due_kinds():
+    freshness.refresh_stale_studies()
+    due = Job.objects.filter(state="queued", due_at__lte=timezone.now() + timedelta(seconds=15))
+    return set(due.values_list("kind", flat=True))
+
+
+def test_new_answers_in_a_large_study_get_verdicts_without_a_full_fit(large, monkeypatch):
+    monkeypatch.setattr(catching_up, "FEWEST", 1)
+    monkeypatch.setattr(catching_up, "OVERTAKEN", 0)
+    before = set(large.verdicts.values_list("pk", flat=True))
+    Annotator(large).work("neg")
+    assert due_kinds() == {"catch-up"}
+    run_jobs("catch-up")
+    new = large.verdicts.exclude(pk__in=before)
+    assert [(v.label, v.votes) for v in new] == [("neg", 1)] * 10
+    assert large.verdicts.count() == 40
+    # Exports still wait for the fit on everything.
+    assert not freshness.stored_result(large, "consensus").current
+
+
+def test_any_other_change_to_a_large_study_gets_a_full_fit_soon(large):
+    record_votes(large, [("35", "a0", "neg")])
+    assert "consensus" in due_kinds()
+
+
+def test_a_full_fit_leaves_a_later_verdict_alone(large, monkeypatch):
+    annotator = Annotator(large)
+    annotator.answer(turn := annotator.next(), "pos")
+
+    def correct_meanwhile(*arguments):
+        take_over(*arguments)
+        annotator.answer(turn, "neg")
+        run_jobs("catch-up")
+
+    take_over = refresh.take_over
+    monkeypatch.setattr(refresh, "take_over", correct_meanwhile)
+    refresh.refresh_consensus(Job(study_id=large.pk))
+    assert large.verdicts.get(item__key="30").label == "neg"
+
+
+def test_catching_up_leaves_a_later_full_fit_alone(large, monkeypatch):
+    annotator = Annotator(large)
+    annotator.answer(turn := annotator.next(), "pos")
+
+    def correct_meanwhile(*arguments):
+        annotator.answer(turn, "neg")
+        refresh.refresh_consensus(Job(study_id=large.pk))
+        return verdict_rows(*arguments)
+
+    verdict_rows = catching_up.verdict_rows
+    monkeypatch.setattr(catching_up, "verdict_rows", correct_meanwhile)
+    catching_up.catch_up(Job(study_id=large.pk))
+    assert large.verdicts.get(item__key="30").label == "neg"

@@ -1,0 +1,98 @@
+"""Verdicts as rows of the `Consensus` table. For workers only."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import orjson
+from django.db import transaction
+
+from annotate.consensus.ballots import Ballots, Verdicts
+from annotate.consensus.models import Consensus, as_label
+from annotate.studies.models import Study
+from mlcore.batches import batches
+from moodcrowd.database import insert_rows, json_text, stream_rows
+
+# Annotators wait for SQLite's one writer, so a transaction must be brief.
+BATCH = 500
+# Every answer moves nearly every confidence a little, and a large study cannot rewrite them all.
+NEGLIGIBLE = 0.005
+
+
+class Row(NamedTuple):
+    confidence: float = 0
+    label: str = ""
+    tie: bool = False
+    votes: int = 0
+    dispute: float = 0
+    decided_by: str = ""
+    value: Any = None
+    detail: Any = None
+
+
+def verdict_rows(ballots: Ballots, verdicts: Verdicts) -> dict[int, Row]:
+    items = verdicts.items.round({"confidence": 3, "dispute": 3})
+    items["label"] = list(map(as_label, items["value"].tolist()))
+    if "decided_by" not in items:
+        items["decided_by"] = items["tie"].map({True: "", False: "votes"})
+    cells = zip(*(items[name].tolist() for name in Row._fields), strict=True)
+    rows = dict(zip(items["item"].tolist(), map(Row._make, cells), strict=True))
+    for item, value in ballots.known.items():
+        rows[item] = rows.get(item, Row())._replace(
+            confidence=1.0,
+            label=as_label(value),
+            tie=False,
+            decided_by="reviewer" if item in ballots.rulings else "gold",
+            value=value,
+        )
+    return rows
+
+
+def changed_items(study: Study, question: str, rows: dict[int, Row], *, exact: bool) -> list[int]:
+    """Those whose stored verdict is missing, different, or no longer in `rows`."""
+    is_same, compared = (exactly_same, Row._fields) if exact else (nearly_same, Row._fields[:-2])
+    unseen, changed = dict(rows), []
+    stored = study.verdicts.filter(question=question).values_list("item_id", *compared)
+    for found in stream_rows(stored):
+        if (row := unseen.pop(found[0], None)) is None or not is_same(row, found[1:]):
+            changed.append(found[0])
+    return [*unseen, *sorted(changed)]
+
+
+def exactly_same(row: Row, stored: tuple[Any, ...]) -> bool:
+    return row == (*stored[:-2], *(text and orjson.loads(text) for text in stored[-2:]))
+
+
+def nearly_same(row: Row, stored: tuple[Any, ...]) -> bool:
+    """The same label from the same votes, with a confidence that has hardly moved."""
+    leeway = NEGLIGIBLE if row.confidence < 1 else 0
+    return bool(row[1:-2] == stored[1:] and abs(row.confidence - stored[0]) <= leeway)
+
+
+def store_verdicts(
+    study: Study, question: str, rows: Mapping[int, Row], items: Iterable[int], revision: int
+) -> None:
+    """Replace these items' verdicts, apart from any that a later `revision` has given."""
+    for batch in batches(items, BATCH):
+        with transaction.atomic():
+            await_turn(study)
+            stored = Consensus.objects.filter(question=question, item_id__in=batch)
+            stored.filter(revision__lte=revision).delete()
+            later = set(stored.values_list("item_id", flat=True))
+            insert_rows(
+                Consensus,
+                ("study_id", "item_id", "question", "revision", *Row._fields),
+                (
+                    (study.pk, item, question, revision, *serialised(rows[item]))
+                    for item in batch
+                    if item in rows and item not in later
+                ),
+            )
+
+
+def await_turn(study: Study) -> None:
+    """Until the transaction ends, nobody else writes this study's verdicts."""
+    Study.objects.select_for_update(no_key=True).values("pk").get(pk=study.pk)
+
+
+def serialised(row: Row) -> tuple[Any, ...]:
+    return (*row[:-2], *(None if part is None else json_text(part) for part in row[-2:]))
