@@ -163,6 +163,8 @@ class Migration(migrations.Migration):
                 ('tie', models.BooleanField()),
                 ('votes', models.IntegerField()),
                 ('dispute', models.FloatField(help_text='From 0, all agree, to 1, no two do.')),
+                ('decided_by', models.CharField(help_text='votes, records, classifier, gold or reviewer. Empty for a tie.', max_length=10)),
+                ('revision', models.BigIntegerField(db_default=0, help_text="The study's, when this was written.")),
                 ('value', models.JSONField(null=True)),
                 ('detail', models.JSONField(help_text="Each label's probability, or a value's spread.", null=True)),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='annotate.study')),
