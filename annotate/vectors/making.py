@@ -67,8 +67,8 @@ def keep(job: Job, vectors: WordVectors, usual_name: str, **fields: Any) -> Vect
     study = Study.objects.get(pk=job.study_id or 0)
     folder = f"{study.folder}/vectors/{secrets.token_hex(8)}"
     with TemporaryDirectory() as scratch:
-        store_vectors(vectors, Path(scratch, "set"))
-        store_folder(Path(scratch, "set"), folder)
+        store_vectors(vectors, Path(scratch))
+        store_folder(Path(scratch), folder)
     return study.vector_sets.create(
         name=free_name(study, job.arguments.get("name", usual_name)[:MAX_NAME]),
         words=len(vectors),

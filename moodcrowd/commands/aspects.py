@@ -91,14 +91,13 @@ def read_guidance(options: argparse.Namespace) -> Guidance:
 
 
 def open_or_train(options: argparse.Namespace, guidance: Guidance) -> "Tagger":
-    from mlcore.aspects.tagging.tagger import MANIFEST, Tagger
-    from mlcore.recommenders.folders import check_replaceable
+    from mlcore.aspects.tagging.tagger import FOLDER, Tagger
 
     if options.tagger:
         return Tagger.load(options.tagger)
     from mlcore.aspects.tagging.training import train_tagger
 
-    check_replaceable(options.out, MANIFEST)
+    FOLDER.check_destination(options.out)
     tagger = train_tagger(guidance.annotated, seed=options.seed)
     tagger.save(options.out)
     return tagger

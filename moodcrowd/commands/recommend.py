@@ -77,13 +77,12 @@ def read_feedback(options: argparse.Namespace, *, with_aspects: bool) -> "Feedba
 
 def print_recommendations(feedback: "Feedback", options: argparse.Namespace) -> None:
     from mlcore.recommenders import storage
-    from mlcore.recommenders.folders import check_replaceable
     from mlcore.recommenders.lists import known_context, lists_for_everyone
     from mlcore.recommenders.training import train
 
     context = known_context(feedback, options.context) if options.context else None
     if options.out:
-        check_replaceable(options.out, storage.MANIFEST)
+        storage.FOLDER.check_destination(options.out)
     recommender = train(feedback, options.model or "auto", seed=options.seed)
     if options.out:
         storage.save(recommender, options.out)

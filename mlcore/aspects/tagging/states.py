@@ -3,7 +3,6 @@
 Stored taggers depend on how these are made, so a change here needs a new format.
 """
 
-import json
 import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,8 +14,8 @@ from numpy.typing import NDArray
 
 from mlcore.aspects.tagging.passages import Passage
 from mlcore.aspects.wordlists import valences
-from mlcore.classify.encoding.checkpoints import Checkpoint, EncoderUnavailableError
-from mlcore.classify.encoding.encoder import Encoder, thread_count
+from mlcore.classify.encoding.checkpoints import Checkpoint
+from mlcore.classify.encoding.encoder import Encoder, pretrained, thread_count
 
 Array = NDArray[Any]
 
@@ -70,46 +69,5 @@ def _random_vector(name: str) -> Array:
     return generator.standard_normal(SPELLING_WIDTH)
 
 
-@lru_cache(maxsize=1)
 def token_encoder(checkpoint: Checkpoint) -> Encoder:
-    from safetensors.numpy import load_file
-
-    config = json.loads(checkpoint.file("config.json").read_bytes())
-    kind = config.get("model_type")
-    if kind not in ("bert", "roberta", "xlm-roberta") or config.get("hidden_act") != "gelu":
-        raise EncoderUnavailableError(f"The encoder {checkpoint.name} is no BERT or RoBERTa model.")
-    weights = {
-        name.removeprefix("bert.")
-        .removeprefix("roberta.")
-        .replace(".gamma", ".weight")
-        .replace(".beta", ".bias"): value
-        for name, value in load_file(checkpoint.file("model.safetensors")).items()
-    }
-    if kind != "bert":
-        # RoBERTa numbers its positions from just after the padding token's id.
-        name = "embeddings.position_embeddings.weight"
-        weights[name] = weights[name][config["pad_token_id"] + 1 :]
-    vocabulary = checkpoint.file("tokenizer.json").read_text(encoding="utf-8")
-    return Encoder(token_graph(weights, config), vocabulary, "")
-
-
-def token_graph(weights: dict[str, Array], config: dict[str, Any]) -> bytes:
-    """From `tokens`, of shape (1, length), to states of shape (depth, length, width)."""
-    from onnx import TensorProto, helper
-
-    from mlcore.classify.encoding.graph import RUNTIME, Graph
-
-    graph = Graph(weights, config)
-    kept = [max(1, round(depth * config["num_hidden_layers"])) for depth in DEPTHS]
-    hidden = [graph.embeddings()]
-    for number in range(max(kept)):
-        hidden.append(graph.layer(hidden[-1], f"encoder.layer.{number}"))
-    output = graph.node("Concat", *(hidden[layer] for layer in kept), axis=0)
-    tokens = helper.make_tensor_value_info("tokens", TensorProto.INT64, [1, "length"])
-    states = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "tokens", [tokens], [states], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)],
-        ir_version=8,
-    )
-    return bytes(model.SerializeToString())
+    return pretrained(checkpoint, DEPTHS, pooled=False)

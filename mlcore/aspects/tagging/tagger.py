@@ -1,6 +1,5 @@
-"""A trained tagger, and its folder: `tagger.json` and `weights.npz`."""
+"""A trained tagger, and its folder."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,10 +13,9 @@ from mlcore.aspects.sentences import split_sentences
 from mlcore.aspects.tagging.passages import Passage, passages
 from mlcore.aspects.tagging.states import Array, word_states
 from mlcore.classify.encoding.checkpoints import Checkpoint
-from mlcore.recommenders.folders import opening, replacing
+from mlcore.folders import FolderKind
 
-FORMAT = 1
-MANIFEST = "tagger.json"
+FOLDER = FolderKind("aspect tagger", format=1)
 OUTSIDE, BEGINS, INSIDE = range(3)
 # From row to column: nothing is inside a term that has not begun, and terms seldom touch.
 TRANSITIONS = np.array([[0, 0, -np.inf], [0, -2, 0], [0, -2, 0]])
@@ -107,19 +105,14 @@ class Tagger:
 
     def save(self, folder: Path) -> None:
         encoder = self.checkpoint and asdict(self.checkpoint)
-        manifest = {"format": FORMAT, "encoder": encoder, "polarities": self.polarities}
-        with replacing(folder, MANIFEST) as draft:
-            np.savez(draft / "weights.npz", allow_pickle=False, **self.weights)
-            (draft / MANIFEST).write_text(json.dumps(manifest))
+        contents = {"encoder": encoder, "polarities": self.polarities, "weights": self.weights}
+        FOLDER.write(folder, contents)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        with (
-            opening(folder, MANIFEST, FORMAT, "aspect tagger") as manifest,
-            (folder / "weights.npz").open("rb") as file,
-        ):
-            checkpoint = manifest["encoder"] and Checkpoint(**manifest["encoder"])
-            return cls(checkpoint, manifest["polarities"], dict(np.load(file)))
+        with FOLDER.reading(folder) as stored:
+            checkpoint = stored["encoder"] and Checkpoint(**stored["encoder"])
+            return cls(checkpoint, stored["polarities"], stored["weights"])
 
     def _layer(self, name: str, inputs: Array) -> Array:
         return np.asarray(inputs @ self.weights[name] + self.weights[f"{name}_bias"])

@@ -57,9 +57,6 @@ def test_a_saved_tagger_tags_new_sentences_alike(roberta, annotated, monkeypatch
     assert tagger.judge("The price is awful.", [(4, 9)]) == ["negative"]
     assert done == sorted(done)
     assert done[-1] == pytest.approx(1)
-    (tmp_path / "weights.npz").write_bytes(b"PK\x03\x04 cut short")
-    with pytest.raises(InputError, match="damaged"):
-        Tagger.load(tmp_path)
 
 
 def test_spans_with_no_polarity_teach_terms_and_the_rule_judges_them(caplog):

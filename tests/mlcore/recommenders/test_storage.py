@@ -1,11 +1,8 @@
-import json
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
-from mlcore.errors import InputError
 from mlcore.recommenders import storage
 from mlcore.recommenders.history import History
 from mlcore.recommenders.recipes import Recipe
@@ -42,23 +39,3 @@ def test_an_open_recommender_survives_being_replaced(folder, feedback):
     assert opened.recommend(history) == before
     assert storage.load(folder).recipe == {"model": "popularity"}
     assert (folder / "notes.txt").read_text() == "mine"
-
-
-def test_a_folder_of_other_things_is_not_written_into(feedback, tmp_path):
-    (tmp_path / "0.npy").write_text("mine")
-    with pytest.raises(InputError, match="something else"):
-        storage.save(fit(Recipe("popularity"), feedback), tmp_path)
-    with pytest.raises(InputError, match="holds no recommender"):
-        storage.load(tmp_path)
-
-
-def test_a_pickled_array_is_refused(folder):
-    np.save(folder / "0.npy", np.array([{}], object))
-    with pytest.raises(InputError, match="damaged"):
-        storage.load(folder)
-
-
-def test_a_newer_format_asks_for_an_upgrade(folder):
-    (folder / storage.MANIFEST).write_text(json.dumps({"format": storage.FORMAT + 1}))
-    with pytest.raises(InputError, match="newer"):
-        storage.load(folder)

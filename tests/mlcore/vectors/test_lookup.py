@@ -50,22 +50,6 @@ def test_emotions_are_stored_and_mapped(tmp_path, moods):
     assert neighbours(stored, "happy")[0][2:] == (4, 5)
 
 
-def test_a_stored_set_is_never_overwritten(tmp_path, moods, vectors_of):
-    store_vectors(moods, tmp_path / "set")
-    with pytest.raises(InputError, match="Cannot store"):
-        store_vectors(vectors_of(other=[1]), tmp_path / "set")
-    assert len(open_vectors(tmp_path / "set")) == 8
-    assert len(list(tmp_path.iterdir())) == 1
-
-
-@pytest.mark.parametrize("name", ["matrix.npy", "words.npy", "vectors.json"])
-def test_a_damaged_folder_is_refused(tmp_path, moods, name):
-    store_vectors(moods, tmp_path)
-    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-4])
-    with pytest.raises(InputError, match="not a whole set"):
-        open_vectors(tmp_path)
-
-
 def test_neighbours_come_closest_first_without_the_word_itself(moods):
     found = neighbours(moods, "Happy", top=2)
     assert [neighbour.word for neighbour in found] == ["glad", "merry"]
