@@ -24,20 +24,20 @@ import pandas as pd
 
 from benchmarks.common import DATA, timed
 from mlcore.vectors.corpus import as_corpus
-from mlcore.vectors.emotion import add_emotion
+from mlcore.vectors.emotion.ratings import RatedRows, match_ratings
+from mlcore.vectors.emotion.teaching import add_emotion
 from mlcore.vectors.evaluation.analogies import solve_analogies
 from mlcore.vectors.evaluation.classification import compare_sets
 from mlcore.vectors.evaluation.emotional import emotional_similarity
 from mlcore.vectors.evaluation.held_out import fifths, judge_held_out
 from mlcore.vectors.evaluation.similarity import word_similarity
+from mlcore.vectors.files.reading import read_vectors
+from mlcore.vectors.files.stored import open_vectors, store_vectors
+from mlcore.vectors.files.writing import write_vectors
 from mlcore.vectors.growth import propose_terms
 from mlcore.vectors.neighbours import neighbours
-from mlcore.vectors.ratings import RatedRows, match_ratings
-from mlcore.vectors.reading import read_vectors
-from mlcore.vectors.stored import open_vectors, store_vectors
 from mlcore.vectors.training import METHODS, train_vectors
 from mlcore.vectors.word_vectors import WordVectors
-from mlcore.vectors.writing import write_vectors
 
 BARE = "bare-gensim"
 CLASSIFIED_TEXTS = 4000

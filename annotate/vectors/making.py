@@ -15,8 +15,8 @@ from annotate.vectors.inputs import rows_of, uploaded
 from annotate.vectors.models import MAX_NAME, VectorSet
 from mlcore.tables.files.source import open_source
 from mlcore.tables.shapes import TEXTS
-from mlcore.vectors.reading import parse_vectors
-from mlcore.vectors.stored import store_vectors
+from mlcore.vectors.files.reading import parse_vectors
+from mlcore.vectors.files.stored import store_vectors
 from mlcore.vectors.training import LIMITS, Settings, train_vectors
 from mlcore.vectors.word_vectors import WordVectors
 from moodcrowd.database import stream_rows

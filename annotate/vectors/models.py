@@ -35,7 +35,7 @@ class VectorSet(models.Model):
 
     def open(self) -> "WordVectors":
         """It loads NumPy: call it in a worker, or through `aside`."""
-        from mlcore.vectors.stored import open_vectors
+        from mlcore.vectors.files.stored import open_vectors
 
         return open_vectors(local_path(self.folder))
 

@@ -49,7 +49,7 @@ def crowds(user: User) -> Iterator[NormSource]:
 
 
 def word_norms(rated_items: Callable[[], list[Rating]]) -> list[Rating]:
-    from mlcore.vectors.ratings import ratings_of_words
+    from mlcore.vectors.emotion.ratings import ratings_of_words
 
     return ratings_of_words(rated_items())
 

@@ -8,9 +8,9 @@ from annotate.vectors.making import keep, makes_a_set
 from annotate.vectors.models import VectorSet, set_numbered
 from annotate.vectors.norm_sources import norm_source
 from mlcore.tables.shapes import NORMS
-from mlcore.vectors.emotion import add_emotion
+from mlcore.vectors.emotion.ratings import RatedRows, match_ratings
+from mlcore.vectors.emotion.teaching import add_emotion
 from mlcore.vectors.evaluation.held_out import FEWEST_WORDS, fifths, judge_held_out
-from mlcore.vectors.ratings import RatedRows, match_ratings
 from mlcore.vectors.word_vectors import WordVectors
 from moodcrowd.database import plain_json
 from moodcrowd.jobs.models import Job

@@ -84,7 +84,7 @@ def _report(
 ) -> dict[str, object]:
     report = tag_statistics(tracks, folksonomy)
     if options.vectors:
-        from mlcore.vectors.reading import read_vectors
+        from mlcore.vectors.files.reading import read_vectors
 
         words = [word for words in folksonomy.words.values() for word in words]
         vectors = read_vectors(options.vectors, only=words)

@@ -19,7 +19,7 @@ from mlcore.errors import InputError
 from mlcore.lexicon import highlights_by_item
 from mlcore.tables import Role, Shape, read_table
 from mlcore.tables.columns.cells import unify_labels
-from mlcore.vectors.reading import read_vectors
+from mlcore.vectors.files.reading import read_vectors
 from moodcrowd.columns import print_report
 from moodcrowd.commands import _labelled
 

@@ -14,14 +14,14 @@ from mlcore.errors import InputError
 from mlcore.tables import Shape, read_labelled, read_table, read_texts
 from mlcore.tables.shapes import NORMS
 from mlcore.vectors.corpus import as_corpus
+from mlcore.vectors.emotion.ratings import match_ratings
 from mlcore.vectors.evaluation.analogies import QUESTIONS
 from mlcore.vectors.evaluation.report import Tasks, evaluate_sets
 from mlcore.vectors.evaluation.similarity import PAIRS
-from mlcore.vectors.ratings import match_ratings
-from mlcore.vectors.reading import read_vectors
+from mlcore.vectors.files.reading import read_vectors
+from mlcore.vectors.files.writing import FORMATS, vector_lines, write_norms, write_vectors
 from mlcore.vectors.training import LIMITS, METHODS, Settings, train_vectors
 from mlcore.vectors.word_vectors import WordVectors
-from mlcore.vectors.writing import FORMATS, vector_lines, write_norms, write_vectors
 from moodcrowd.columns import (
     LABELLED_ROLES,
     NORM_ROLES,
@@ -121,7 +121,7 @@ def run_emotion(options: argparse.Namespace) -> None:
     vectors = read_vectors(options.vectors, limit=options.limit)
     rated = match_ratings(vectors, ratings)
 
-    from mlcore.vectors.emotion import add_emotion
+    from mlcore.vectors.emotion.teaching import add_emotion
     from mlcore.vectors.evaluation.held_out import fifths, judge_held_out
 
     taught = rated[fifths(vectors, rated) > 0] if options.check else rated

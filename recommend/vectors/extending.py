@@ -9,7 +9,7 @@ from mlcore.affect.norms import RATING_SCALE
 from mlcore.affect.unrated import worth_rating
 from mlcore.errors import InputError
 from mlcore.text.tokens import terms
-from mlcore.vectors.ratings import match_ratings
+from mlcore.vectors.emotion.ratings import match_ratings
 from moodcrowd.database import stream_rows
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Lyrics

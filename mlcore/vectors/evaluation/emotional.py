@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.errors import InputError
-from mlcore.vectors.ratings import RatedRows
+from mlcore.vectors.emotion.ratings import RatedRows
 from mlcore.vectors.word_vectors import Matrix, Rows, WordVectors, highest, unit_rows
 
 NEIGHBOURS = 10

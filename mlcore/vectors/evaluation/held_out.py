@@ -9,8 +9,8 @@ from sklearn.linear_model import RidgeCV
 
 from mlcore.errors import InputError
 from mlcore.text.tokens import as_term
+from mlcore.vectors.emotion.ratings import RatedRows
 from mlcore.vectors.evaluation.emotional import EmotionalSimilarity, emotional_similarity
-from mlcore.vectors.ratings import RatedRows
 from mlcore.vectors.word_vectors import Matrix, WordVectors
 
 FEWEST_WORDS = 10

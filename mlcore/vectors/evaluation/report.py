@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from mlcore.vectors.corpus import Corpus
+from mlcore.vectors.emotion.ratings import Rating, match_ratings
 from mlcore.vectors.evaluation.analogies import solve_analogies
 from mlcore.vectors.evaluation.emotional import emotional_similarity
 from mlcore.vectors.evaluation.similarity import word_similarity
-from mlcore.vectors.ratings import Rating, match_ratings
 from mlcore.vectors.training import Progress, log_progress
 from mlcore.vectors.word_vectors import WordVectors
 

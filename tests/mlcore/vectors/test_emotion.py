@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mlcore.errors import InputError
-from mlcore.vectors.emotion import add_emotion
+from mlcore.vectors.emotion.ratings import match_ratings, ratings_of_words
+from mlcore.vectors.emotion.teaching import add_emotion
 from mlcore.vectors.evaluation.held_out import judge_held_out
-from mlcore.vectors.ratings import match_ratings, ratings_of_words
 
 
 @pytest.fixture(scope="module")

@@ -3,12 +3,12 @@ import pytest
 from scipy import stats
 
 from mlcore.errors import InputError
-from mlcore.vectors.cooccurrence import count_pairs
+from mlcore.vectors.emotion.ratings import RatedRows
 from mlcore.vectors.evaluation.analogies import solve_analogies
 from mlcore.vectors.evaluation.classification import SetScore, compare_sets, difference
 from mlcore.vectors.evaluation.emotional import emotional_similarity
 from mlcore.vectors.evaluation.similarity import word_similarity
-from mlcore.vectors.ratings import RatedRows
+from mlcore.vectors.methods._cooccurrence import count_pairs
 from mlcore.vectors.training import Settings
 from mlcore.vectors.word_vectors import WordVectors
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 from mlcore.affect.norms import Norms
+from mlcore.vectors.files.writing import norm_rows
 from mlcore.vectors.word_vectors import Emotions, WordVectors
-from mlcore.vectors.writing import norm_rows
 
 
 def test_extended_norms_keep_every_rating_and_add_only_words_that_carry_meaning():

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from mlcore.errors import InputError
-from mlcore.vectors.reading import read_vectors
+from mlcore.vectors.files.reading import read_vectors
+from mlcore.vectors.files.writing import FORMATS, vector_lines, write_vectors
 from mlcore.vectors.word_vectors import WordVectors
-from mlcore.vectors.writing import FORMATS, vector_lines, write_vectors
 
 SAMPLE = WordVectors(
     ["The", "café", "#1", "007", "the", "😀"],

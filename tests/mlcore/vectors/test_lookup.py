@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from mlcore.errors import InputError
 from mlcore.vectors.clusters import score_clusters
+from mlcore.vectors.files.stored import open_vectors, store_vectors
 from mlcore.vectors.growth import propose_terms
 from mlcore.vectors.neighbours import emotion_map, neighbours
-from mlcore.vectors.stored import open_vectors, store_vectors
 from mlcore.vectors.word_vectors import Emotions, WordVectors
 
 WORDS = st.text("aAbß é😀\n", max_size=3)
@@ -98,7 +98,7 @@ def test_a_lexicon_without_vectors_is_refused(moods):
 
 def test_what_pages_call_loads_no_heavy_library():
     script = (
-        "import sys, mlcore.vectors.stored, mlcore.vectors.clusters, mlcore.vectors.training;"
+        "import sys, mlcore.vectors.files.stored, mlcore.vectors.clusters, mlcore.vectors.training;"
         "print({'torch', 'gensim', 'sklearn', 'scipy', 'pandas', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mlcore.tables import read_norms
-from mlcore.vectors.reading import read_vectors
+from mlcore.vectors.files.reading import read_vectors
+from mlcore.vectors.files.writing import write_vectors
 from mlcore.vectors.word_vectors import WordVectors
-from mlcore.vectors.writing import write_vectors
 
 
 @pytest.fixture

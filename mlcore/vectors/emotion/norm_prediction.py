@@ -8,8 +8,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge, RidgeCV
 
 from mlcore.text.tokens import as_term
-from mlcore.vectors.autoencoder import autoencode
-from mlcore.vectors.ratings import RatedRows
+from mlcore.vectors.emotion.autoencoder import autoencode
+from mlcore.vectors.emotion.ratings import RatedRows
 from mlcore.vectors.training import Progress
 from mlcore.vectors.word_vectors import Emotions, Matrix, WordVectors, unit_rows
 

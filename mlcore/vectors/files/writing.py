@@ -11,7 +11,7 @@ import orjson
 
 from mlcore.affect.unrated import worth_rating
 from mlcore.errors import InputError
-from mlcore.vectors.ratings import Rating
+from mlcore.vectors.emotion.ratings import Rating
 from mlcore.vectors.word_vectors import WordVectors
 from mlcore.writers import WRITERS
 

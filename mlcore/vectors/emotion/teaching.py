@@ -11,8 +11,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from mlcore.errors import InputError
-from mlcore.vectors.norm_prediction import centred_directions, predict_emotions
-from mlcore.vectors.ratings import RatedRows, Rating, match_ratings
+from mlcore.vectors.emotion.norm_prediction import centred_directions, predict_emotions
+from mlcore.vectors.emotion.ratings import RatedRows, Rating, match_ratings
 from mlcore.vectors.training import Progress, log_progress
 from mlcore.vectors.word_vectors import WordVectors
 

@@ -1,0 +1,1 @@
+"""Teaching vectors valence and arousal. Start from `teaching.add_emotion`."""
