@@ -28,9 +28,11 @@ def as_numbers(ballots: Ballots, columns: Sequence[str]) -> pd.DataFrame:
 
 
 def as_samples(ballots: Ballots) -> pd.DataFrame:
+    """A player who has seen their partner follows them, so those samples are left out."""
     votes = ballots.votes
-    samples = [sample[:3] for trace in votes["value"] for sample in trace]
-    whose = votes[["item", "annotator"]].loc[votes.index.repeat(votes["value"].map(len))]
+    traces = [[sample[:3] for sample in trace if not any(sample[3:])] for trace in votes["value"]]
+    samples = [sample for trace in traces for sample in trace]
+    whose = votes[["item", "annotator"]].loc[votes.index.repeat(list(map(len, traces)))]
     numbers = pd.DataFrame(samples, columns=["second", *DIMENSIONS], dtype=float)
     return whose.reset_index(drop=True).join(numbers)
 
