@@ -114,6 +114,7 @@ def music_study(site: Site) -> str:
         archive.writestr("items.csv", f"item,audio\n{rows}")
     files = {"file": ("clips.zip", upload.getvalue())}
     assert site.finish(site.api.post(f"studies/{slug}/imports/", files=files))["state"] == "done"
+    site.api.patch(f"studies/{slug}/games/", json={"on": {"moodswings": True}})
     return slug
 
 

@@ -75,12 +75,12 @@ class MeanTrace(StudyAPI):
     pagination_class = None
 
     @extend_schema(
-        parameters=[schema.IndependentSerializer], responses=schema.MomentSerializer(many=True)
+        parameters=[schema.MeanTraceQuerySerializer], responses=schema.MomentSerializer(many=True)
     )
     def get(self, request: Request, slug: str, item_id: int) -> Response:
         """A clip's mean trace, with its spread at each second."""
         item = get_object_or_404(self.study.items, pk=item_id)
-        found = traces.traces_of(item, **validated(schema.IndependentSerializer, request))
+        found = traces.traces_of(item, **validated(schema.MeanTraceQuerySerializer, request))
         return Response(traces.mean_trace(found))
 
 

@@ -9,6 +9,7 @@ from django.http import Http404
 from annotate.games.game import Game
 from annotate.games.models import Arcade
 from annotate.items.models import Item
+from annotate.people.invites import create_invites
 from annotate.people.models import Invite
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
@@ -41,24 +42,20 @@ def games_for(study: Study) -> list[Game]:
     return [game for game in all_games().values() if game.questions(study)]
 
 
-def is_guarded(study: Study) -> bool:
-    """Games show others' answers and let anyone in, which a paid or screened study must choose."""
-    paid = study.pay_per_answer or study.completion_code or study.budget is not None
-    screened = study.practice_count
-    return bool(paid or screened) or study.invites.filter(kind=Invite.Kind.PROLIFIC).exists()
-
-
 def offers(study: Study) -> list[Offer]:
-    """The games that can answer the study. One that would fill slots with part answers is off."""
+    """The games that can answer the study. Each shows others' answers, so none is on unasked."""
     if not (games := games_for(study)):
         return []
-    switches, guarded = arcade_of(study).switches, is_guarded(study)
+    switches = arcade_of(study).switches
     required = [question for question in study.questionnaire if question.required]
-    found = []
-    for game in games:
-        unanswered = [asked.name for asked in required if asked not in game.questions(study)]
-        found.append(Offer(game, switches.get(game.name, not (guarded or unanswered)), unanswered))
-    return found
+    return [
+        Offer(
+            game,
+            switches.get(game.name, False),
+            [asked.name for asked in required if asked not in game.questions(study)],
+        )
+        for game in games
+    ]
 
 
 def is_on(study: Study, game: Game) -> bool:
@@ -86,3 +83,9 @@ def switch_games(study: Study, switches: Mapping[str, bool]) -> None:
         arcade = arcade_of(study)
         arcade.switches |= switches
         arcade.save()
+
+
+def open_games(study: Study) -> None:
+    """For a study that is made to be played: all of its games, and a link that anyone may use."""
+    switch_games(study, {game.name: True for game in games_for(study)})
+    create_invites(study, Invite.Kind.OPEN)

@@ -2,10 +2,8 @@
 
 from django.contrib.auth.models import User
 
-from annotate.games.catalog import games_for, switch_games
+from annotate.games.catalog import open_games
 from annotate.games.jobs import EXAMPLE
-from annotate.people.invites import create_invites
-from annotate.people.models import Invite
 from annotate.questions.presets import PRESETS
 from annotate.studies.actions import create_study
 from annotate.studies.models import Study
@@ -23,8 +21,7 @@ def add_games_study(user: User, first: Study) -> None:
         status=Study.Status.OPEN,
         simulated=True,
     )
-    switch_games(study, {game.name: True for game in games_for(study)})
-    create_invites(study, Invite.Kind.OPEN)
+    open_games(study)
     request_job(EXAMPLE, study_id=study.pk, user=user)
 
 

@@ -10,7 +10,7 @@ class Arcade(models.Model):
     """What a study's team has decided about its games."""
 
     study = models.OneToOneField("annotate.Study", models.CASCADE, primary_key=True)
-    switches = models.JSONField(default=dict, help_text="On or off, by game. Others have defaults.")
+    switches = models.JSONField(default=dict, help_text="On or off, by game. Others are off.")
     hidden_tags = models.JSONField(default=list)
 
 

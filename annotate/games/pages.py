@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.games import players, traces
-from annotate.games.catalog import arcade_of, game_named, has_items, is_guarded, switch_games
+from annotate.games.catalog import arcade_of, game_named, has_items, switch_games
 from annotate.games.jobs import EXAMPLE
 from annotate.games.statistics import game_reports, players_of, recent_words
 from annotate.people.invites import invite_link
@@ -32,7 +32,6 @@ def games(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "reports": reports,
         "any_on": any(report["on"] for report in reports),
-        "guarded": is_guarded(study),
         "link": invite and member.is_owner and f"{invite_link(request, invite)}?play",
         "job": Job.objects.filter(study_id=study.pk, kind=EXAMPLE.name).first(),
         "players": players_of(study)[:PLAYERS_SHOWN],
@@ -57,10 +56,8 @@ def all_clips(request: HttpRequest, member: Member) -> HttpResponse:
 
 @study_page(REVIEW)
 def clip(request: HttpRequest, member: Member, item_id: int) -> HttpResponse:
-    item, independent = (
-        get_object_or_404(member.study.items, pk=item_id),
-        "independent" in request.GET,
-    )
+    item = get_object_or_404(member.study.items, pk=item_id)
+    independent = "all" not in request.GET
     found = [trace for trace in traces.traces_of(item, independent=independent) if trace]
     mean = traces.mean_trace(found)
     charts = {axis: chart_of(axis, mean, found) for axis in ("valence", "arousal")}

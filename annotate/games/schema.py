@@ -94,6 +94,12 @@ class IndependentSerializer(s.Serializer[Any]):
     )
 
 
+class MeanTraceQuerySerializer(s.Serializer[Any]):
+    independent = s.BooleanField(
+        default=True, help_text="False adds the samples from after the partner's cursor was seen."
+    )
+
+
 class MomentSerializer(s.Serializer[Any]):
     second = s.IntegerField()
     traces = s.IntegerField()

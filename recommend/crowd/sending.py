@@ -4,10 +4,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotate.games.catalog import games_for, switch_games
+from annotate.games.catalog import open_games
 from annotate.items.actions import NewItem, add_items
-from annotate.people.invites import create_invites
-from annotate.people.models import Invite
 from annotate.questions.kinds.scale import Scale
 from annotate.questions.presets import PRESETS, Preset
 from annotate.studies.actions import create_study
@@ -69,8 +67,7 @@ def send_to_study(
     else:
         add_tracks(study, tracks, show_names)
     if preset == GAME:
-        switch_games(study, {game.name: True for game in games_for(study)})
-        create_invites(study, Invite.Kind.OPEN)
+        open_games(study)
     return study
 
 

@@ -18,9 +18,9 @@ def join(site, new_page):
     """Two strangers open a study's link to the games, and choose one."""
 
     def both(slug, title):
-        link = site.api.post(f"studies/{slug}/invites/", json={"kind": "open"}).json()["invites"][
-            0
-        ]["link"]
+        site.api.patch(f"studies/{slug}/games/", json={"on": {title.lower(): True}})
+        invites = site.api.post(f"studies/{slug}/invites/", json={"kind": "open"}).json()
+        link = invites["invites"][0]["link"]
         pages = new_page(), new_page(phone=True)
         for page in pages:
             page.goto(f"{link}?play")

@@ -1,14 +1,16 @@
 import csv
 
-import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from annotate.example.actions import create_example
-from annotate.games.catalog import playable_games
+from annotate.games.catalog import games_for, playable_games
 from annotate.people.invites import create_invites
+from annotate.queue.models import Answer
+from annotate.queue.recording import NewAnswer, record_answers
 from annotate.studies.models import Study
+from annotate.studies.revisions import changing
 from tests.support.games import TAGS, TRACE, Gamer, clips
 from tests.support.studies import KEYWORDS, LABEL, run_jobs
 
@@ -28,17 +30,26 @@ def trace_with_a_glimpse(study, clock, point):
     return player
 
 
-def test_games_are_offered_where_they_can_answer_the_whole_study(make_study):
-    assert names(make_study(clips(1), questions=[TRACE])) == ["moodswings"]
-    assert names(make_study(clips(1), questions=[TAGS])) == ["majorminer", "tagatune"]
-    assert names(make_study(1, questions=[TAGS])) == ["majorminer"]
-    assert names(make_study(1, questions=[LABEL, KEYWORDS])) == ["wordminer"]
-    assert names(make_study(clips(1), questions=[LABEL, TAGS])) == []
+def test_games_are_offered_by_the_questions_that_they_answer(make_study):
+    def offered(*questions):
+        return [game.name for game in games_for(make_study(1, questions=questions))]
+
+    assert offered(TRACE) == ["moodswings"]
+    assert offered(TAGS) == ["majorminer", "tagatune"]
+    assert offered(LABEL, KEYWORDS) == ["wordminer"]
+    assert offered(LABEL) == []
 
 
-@pytest.mark.parametrize("paid", [{"pay_per_answer": 1}, {"budget": 9}, {"completion_code": "C"}])
-def test_a_paid_study_has_games_only_when_its_owner_says_so(make_study, api, pages, paid):
-    study = make_study(clips(1), questions=[TAGS], **paid)
+def test_an_ordinary_study_leads_no_annotator_to_a_game(make_study):
+    study, browser = make_study(1, questions=[LABEL, KEYWORDS]), Client()
+    browser.post(create_invites(study, "open")[0].path)
+    task = browser.get(f"/studies/{study.slug}/task/")
+    assert (task.status_code, "/play/" in task.text) == (200, False)
+    assert browser.get(f"/studies/{study.slug}/play/wordminer/").status_code == 302
+
+
+def test_a_study_has_games_only_when_its_owner_says_so(make_study, api, pages):
+    study = make_study(clips(1), questions=[TAGS])
     address = f"/api/v1/studies/{study.slug}/games/"
     assert names(study) == []
     assert api.patch(address, {"on": {"moodswings": True}}).status_code == 400
@@ -69,7 +80,7 @@ def test_traces_export_a_row_a_second_and_can_be_kept_to_the_independent(arcade,
     assert seen == ["false"] * 8 + ["true"] * 4
     assert len(exported("?independent=true")) == 8
     item = study.items.get().pk
-    mean = api.get(f"{base}games/clips/{item}/?independent=true").json()
+    mean = api.get(f"{base}games/clips/{item}/").json()
     assert [moment["traces"] for moment in mean] == [2, 2, 1, 1, 1, 1]
     assert (mean[0]["valence"], mean[0]["valence_spread"]) == (0.3, 0.141)
     assert "minus the spread" in pages.get(f"/studies/{study.slug}/games/clips/{item}/").text
@@ -79,6 +90,24 @@ def test_traces_export_a_row_a_second_and_can_be_kept_to_the_independent(arcade,
     assert 0.7 < report["agreement"] < 0.9
     run_jobs()
     assert study.verdicts.get(question="trace").votes == 2
+
+
+def test_what_a_player_does_after_seeing_the_partner_moves_no_consensus(arcade, clock, api):
+    study = arcade(2, questions=[TRACE])
+    first, second = study.items.order_by("pk")
+    players = [Gamer(study, "moodswings", clock).member.pk for _ in range(3)]
+    followed = [[0, 0.5, 0.5, 0], [1, 0.5, 0.5, 0], [2, -0.9, -0.9, 1], [3, -0.9, -0.9, 1]]
+    answers = [NewAnswer(first.pk, pk, {"trace": followed}, 4) for pk in players[:2]]
+    late = [NewAnswer(item.pk, players[2], {"trace": followed[2:]}, 4) for item in (second, first)]
+    for batch in (late, answers):
+        with changing(study):
+            record_answers(study, batch, Answer.Source.GAME)
+        run_jobs()
+        assert api.get(f"/api/v1/studies/{study.slug}/agreement/").status_code == 200
+    verdicts = study.verdicts.filter(value__isnull=False)
+    assert [(found.item, found.votes, found.value) for found in verdicts] == [
+        (first, 2, [[0, 0.5, 0.5], [1, 0.5, 0.5]])
+    ]
 
 
 def test_a_hidden_nickname_stays_hidden_from_players(arcade, clock, api, pages):
