@@ -78,7 +78,7 @@ class Migration(migrations.Migration):
             name='Arcade',
             fields=[
                 ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='annotate.study')),
-                ('switches', models.JSONField(default=dict, help_text='On or off, by game. Others have defaults.')),
+                ('switches', models.JSONField(default=dict, help_text='On or off, by game. Others are off.')),
                 ('hidden_tags', models.JSONField(default=list)),
             ],
         ),
