@@ -11,4 +11,4 @@ API = [
     path(f"{EXPORT}/labels.<extension>", api.Labels.as_view(), name="export-labels"),
     path(f"{EXPORT}/lexicon.<extension>", api.Lexicon.as_view(), name="export-lexicon"),
 ]
-TABS = [Tab(150, "Export", "export")]
+TABS = [Tab(95, "Export", "export")]

@@ -41,6 +41,9 @@ class AnswerQuerySet(models.QuerySet["Answer"]):
     def live(self) -> Self:
         return self.filter(superseded=False)
 
+    def set_aside(self) -> Self:
+        return self.filter(source=Answer.Source.PILOT)
+
     def counted(self) -> Self:
         """What consensus and exports are made from."""
         return self.filter(superseded=False, hidden=False).exclude(source=Answer.Source.PRACTICE)
@@ -55,6 +58,7 @@ class Answer(models.Model):
         IMPORT = "import"
         GAME = "game"
         SIMULATION = "simulation"
+        PILOT = "pilot"  # Set aside when a pilot ended, and so superseded by nothing.
 
     # With a constraint, every answer to a study would take a lock on the study's one row.
     study = models.ForeignKey(
@@ -80,7 +84,10 @@ class Answer(models.Model):
                 fields=["member", "item"], condition=Q(superseded=False), name="one_live_answer"
             )
         ]
-        indexes = [models.Index(fields=["member", "id"], name="answer_by_member")]
+        indexes = [
+            models.Index(fields=["member", "id"], name="answer_by_member"),
+            models.Index(fields=["study"], condition=Q(source="pilot"), name="answer_set_aside"),
+        ]
 
 
 class Purse(models.Model):

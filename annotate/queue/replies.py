@@ -69,7 +69,7 @@ def edition(study: Study) -> int:
 def progress(member: Member) -> dict[str, int]:
     """`of` is the most that they could answer: others usually take a share of it."""
     study, answered = member.study, member.answered - member.practised
-    most = study.quota or study.task_count + study.gold_count
+    most = study.quota or (study.pilot_items or study.task_count) + study.gold_count
     return {"answered": answered, "of": max(most, answered)}
 
 
