@@ -8,6 +8,7 @@ from django.db.models import Count, Max, QuerySet
 
 from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
 from annotate.items.word_index import index_texts
+from annotate.queue.slots import apply_vote_policy
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from mlcore.batches import batches
@@ -43,7 +44,7 @@ def add_items(study: Study, items: Sequence[NewItem]) -> int:
         positions = list(range(first, first + len(new)))
         if study.shuffle:
             random.shuffle(positions)
-        study_id, cap = study.pk, study.first_cap
+        study_id, cap = study.pk, opening_cap(study)
         rows = (
             (
                 *(study_id, position, cap if item.role == "task" else 0, item.role),
@@ -60,6 +61,11 @@ def add_items(study: Study, items: Sequence[NewItem]) -> int:
         study.save(update_fields=["columns"])
         recount_items(study)
     return len(new)
+
+
+def opening_cap(study: Study) -> int:
+    """A task that arrives during a pilot waits for its end."""
+    return 0 if study.pilot_items else study.first_cap
 
 
 def check_item(item: NewItem) -> None:
@@ -88,7 +94,7 @@ def set_role(study: Study, items: QuerySet[Item], role: Item.Role) -> None:
     with changing(study):
         if role in NEEDS_TRUTH and (bare := items.filter(truth__isnull=True).first()):
             raise InputError(f"Item {bare.key!r} needs its right answer first.", field="role")
-        cap = study.first_cap if role == Item.Role.TASK else 0
+        cap = opening_cap(study) if role == Item.Role.TASK else 0
         items.exclude(role=role).update(role=role, cap=cap, priority=0, in_sample=False)
         recount_items(study)
 
@@ -116,8 +122,11 @@ def settled_values(item: Item) -> dict[str, Any]:
 
 
 def recount_items(study: Study) -> None:
+    first_cap = study.first_cap
     counts = dict(study.items.values_list("role").annotate(Count("pk")))
     study.task_count = counts.get(Item.Role.TASK, 0)
     study.gold_count = counts.get(Item.Role.GOLD, 0)
     study.practice_count = counts.get(Item.Role.PRACTICE, 0)
     study.save(update_fields=["task_count", "gold_count", "practice_count"])
+    if study.first_cap != first_cap and not study.pilot_items:  # The budget has to go further.
+        apply_vote_policy(study)

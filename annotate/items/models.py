@@ -1,11 +1,18 @@
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.expressions import CombinedExpression
 
 from annotate.questions.question import Content
 
 MAX_KEY_LENGTH = 255
 MAX_TEXT_LENGTH = 100_000
 UNFINISHED = Q(cap__gt=F("answered"))
+LOTS = 2**32
+
+
+def by_lot(item_id: str) -> CombinedExpression:
+    """Knuth's multiplicative hash: an order that stays put, and owes nothing to file or votes."""
+    return F(item_id) * 2_654_435_761 % LOTS
 
 
 class Item(models.Model):

@@ -1,7 +1,11 @@
 """Links that let annotators in with no sign-up."""
 
+import ipaddress
 import re
+import secrets
 from collections.abc import Mapping
+from typing import Literal
+from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -9,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate.people.models import Invite, Member, Role, new_secret
+from annotate.studies.actions import update_study
 from annotate.studies.models import Study
 from mlcore.errors import InputError
 from moodcrowd.web.navigation import public_link
@@ -23,6 +28,8 @@ PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 def create_invites(study: Study, kind: Invite.Kind, count: int = 1) -> list[Invite]:
     """`count` single-use links, or the one link of another kind."""
     count = count if kind == Invite.Kind.SINGLE else 1
+    if kind == Invite.Kind.PROLIFIC and not study.completion_code:  # Or nobody could be paid.
+        update_study(study, completion_code=secrets.token_hex(4).upper())
     return Invite.objects.bulk_create(Invite(study=study, kind=kind) for _ in range(count))
 
 
@@ -37,6 +44,18 @@ def invite_link(request: HttpRequest, invite: Invite) -> str:
     if invite.kind == Invite.Kind.PROLIFIC:
         return link + "?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in PROLIFIC_PARAMETERS)
     return link
+
+
+def reach_of_links(request: HttpRequest) -> Literal["computer", "network", "anywhere"]:
+    """Who can open the links that the site hands out, as far as their host name tells."""
+    host = urlsplit(public_link(request, "/")).hostname or ""
+    try:
+        address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
+    except ValueError:
+        return "network" if "." not in host or host.endswith(".local") else "anywhere"
+    if address.is_loopback or address.is_unspecified:
+        return "computer"
+    return "anywhere" if address.is_global else "network"
 
 
 def participant_in(query: Mapping[str, str]) -> str:

@@ -10,16 +10,19 @@ from django.views.decorators.http import require_POST
 from annotate.people import actions, invites, privacy
 from annotate.people.models import ACCOUNT_ROLES, Invite, Member, Role
 from annotate.studies.access import MANAGE, study_page
+from annotate.studies.actions import update_study
 from mlcore.errors import InputError
 from moodcrowd.database import json_text
 from moodcrowd.web.downloads import download
 from moodcrowd.web.forms import cleaned
-from moodcrowd.web.navigation import is_local_only, page_of
+from moodcrowd.web.navigation import page_of
 
 
 class InviteForm(forms.Form):
     kind = forms.ChoiceField(choices=Invite.Kind.choices)
     count = forms.IntegerField(min_value=1, max_value=invites.MAX_INVITES_AT_ONCE, required=False)
+    completion_code = forms.CharField(max_length=60, required=False)
+    quota = forms.IntegerField(min_value=1, required=False)
 
 
 class AccountRoleForm(forms.Form):
@@ -43,7 +46,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "page": page,
         "links": [(invite, invites.invite_link(request, invite)) for invite in page],
-        "local_only": is_local_only(request),
+        "reach": invites.reach_of_links(request),
         "team": study.members.filter(user__isnull=False).select_related("user").order_by("pk"),
         "readers": study.members.filter(role=Role.READER, token__isnull=False).order_by("pk"),
         "role_form": AccountRoleForm(),
@@ -56,6 +59,9 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(MANAGE)
 def create_invites(request: HttpRequest, member: Member) -> HttpResponse:
     form = cleaned(InviteForm(request.POST))
+    if form["kind"] == Invite.Kind.PROLIFIC:
+        given = {name: form[name] for name in ("completion_code", "quota") if form[name]}
+        update_study(member.study, **given)
     invites.create_invites(member.study, form["kind"], form["count"] or 1)
     return redirect("people", member.study.slug)
 

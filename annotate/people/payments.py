@@ -23,7 +23,8 @@ COLUMNS: dict[str, type] = {
 
 def payment_rows(study: Study) -> Iterator[tuple[Any, ...]]:
     """Everyone who answered in the site, also the excluded: whom to pay is the owner's call."""
-    paid_for = study.answers.live().filter(source__in=[Answer.Source.TASK, Answer.Source.PRACTICE])
+    answers, in_queue = study.answers.all(), [Answer.Source.TASK, Answer.Source.PRACTICE]
+    paid_for = answers.live().filter(source__in=in_queue) | answers.set_aside()
     seconds = dict(paid_for.values_list("member_id").annotate(Sum("seconds")))
     for member in Member.objects.filter(study=study, answered__gt=0).order_by("pk"):
         yield (

@@ -14,6 +14,7 @@ PURPOSES = {
     "overlap": "Overlap sample",
     "gold": "Gold items",
     "practice": "Practice",
+    "pilot": "Set aside after a pilot",
     "excluded": "Excluded",
     "withdrawn": "Withdrawn items",
     "replaced": "Replaced by imports",

@@ -15,7 +15,7 @@ from django.db.models import Exists, OuterRef
 
 from annotate.consensus.ballots import BallotBox
 from annotate.items.models import Item
-from annotate.planning.sample import draw_sample, sample_votes, task_share
+from annotate.planning.sample import draw_sample, task_share
 from annotate.queue import budget
 from annotate.queue.line import PRIORITY_WINDOW
 from annotate.queue.models import Lease
@@ -29,7 +29,9 @@ EXTRA, EXTRA_STEPS, SHORT, SAMPLE = 11, 100, 200, 300
 STEPS_WORTH_A_WRITE = 4
 SPARE_ITEMS = 50
 PLANNED = ["cap", "priority", "in_sample"]
-policy_of = attrgetter("adaptive", "first_cap", "max_votes", "target_confidence", "budget")
+policy_of = attrgetter(
+    "adaptive", "first_cap", "max_votes", "target_confidence", "budget", "pilot_items"
+)
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,11 @@ class AllQuestions:
 
 def plan_study(box: BallotBox, outlooks: Sequence[pd.DataFrame]) -> None:
     study = box.study
+    if study.pilot_items:
+        return
     tasks = read_tasks(box)
     in_sample = draw_sample(box, tasks)
-    floor = np.where(in_sample, sample_votes(study), study.first_cap)
+    floor = np.where(in_sample, study.overlap_votes, study.first_cap)
     short = tasks["votes"] < floor
     cap = np.maximum(floor, tasks["votes"].clip(upper=study.max_votes))
     priority = tasks["priority"].where(tasks["priority"] < EXTRA, 0)

@@ -10,14 +10,9 @@ import pandas as pd
 from annotate.consensus.ballots import BallotBox
 from annotate.studies.models import Study
 
-OVERLAP = 3
 FEWEST_ITEMS, MOST_ITEMS = 30, 100
 LARGEST_SHARE = 0.2
 """Of a small study's items, and of what a budget has left after every item's minimum."""
-
-
-def sample_votes(study: Study) -> int:
-    return max(study.first_cap, min(OVERLAP, study.max_votes))
 
 
 def task_share(study: Study) -> float:
@@ -29,7 +24,7 @@ def draw_sample(box: BallotBox, tasks: pd.DataFrame) -> pd.Series:
     """Whether each of `tasks` belongs to the sample. The draw is the same from round to round."""
     study = box.study
     size = min(np.clip(len(tasks) // 20, FEWEST_ITEMS, MOST_ITEMS), LARGEST_SHARE * len(tasks))
-    if study.budget is not None and (extra := sample_votes(study) - study.first_cap):
+    if study.budget is not None and (extra := study.overlap_votes - study.first_cap):
         free = box.answers.loc[~box.answers["bought"], "item"].value_counts()
         minimum = (study.first_cap - free.reindex(tasks.index, fill_value=0)).clip(lower=0).sum()
         size = min(size, LARGEST_SHARE * (study.budget * task_share(study) - minimum) / extra)
@@ -46,5 +41,5 @@ def unbiased(box: BallotBox) -> pd.Series:
     """
     study, answers = box.study, box.answers
     sample = list(study.items.filter(in_sample=True).values_list("pk", flat=True))
-    certain = np.where(answers["item"].isin(sample), sample_votes(study), study.first_cap)
+    certain = np.where(answers["item"].isin(sample), study.overlap_votes, study.first_cap)
     return ~answers["bought"] | (answers.groupby("item").cumcount() < certain)

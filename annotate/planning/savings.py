@@ -11,7 +11,6 @@ from annotate.consensus.text_vote import with_text_vote
 from annotate.items.models import UNFINISHED
 from annotate.planning.jobs import SAVINGS
 from annotate.planning.planner import first_pass_is_on, read_tasks
-from annotate.planning.sample import sample_votes
 from annotate.queue.budget import paid_answers
 from annotate.queue.models import Answer
 from annotate.studies.models import Study
@@ -55,7 +54,7 @@ def spending(box: BallotBox, tasks: pd.DataFrame, paid: int) -> dict[str, int]:
         "gold": answers["item"].isin(list(box.gold)),
         "withdrawn": ~answers["item"].isin(tasks.index),
         "minimum": turn < study.first_cap,
-        "overlap": sampled & (turn < sample_votes(study)),
+        "overlap": sampled & (turn < study.overlap_votes),
     }
     purpose = np.select(list(purposes.values()), range(len(purposes)), len(purposes))
     counts = np.bincount(purpose[answers["bought"]], minlength=len(purposes) + 1)
@@ -63,6 +62,7 @@ def spending(box: BallotBox, tasks: pd.DataFrame, paid: int) -> dict[str, int]:
     live = study.answers.live()
     spent["practice"] = live.filter(source=Answer.Source.PRACTICE).count()
     spent["excluded"] = live.filter(hidden=True, source__in=BOUGHT).count()
+    spent["pilot"] = study.answers.set_aside().count()
     return spent | {"replaced": max(paid - sum(spent.values()), 0)}
 
 

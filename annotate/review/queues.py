@@ -11,15 +11,13 @@ from django.db.models import F, Q, QuerySet
 from annotate.agreement.jobs import DOUBTS
 from annotate.consensus.freshness import stored_result
 from annotate.consensus.models import Consensus, Ruling
-from annotate.items.models import Item
+from annotate.items.models import LOTS, Item, by_lot
 from annotate.questions.question import Question
 from annotate.studies.models import Study
 from mlcore.errors import InputError
 
 QUEUES = {"disputed": "Disputed", "errors": "Likely errors", "audit": "Audit"}
-LOTS, LOW_LOTS = 2**32, 1000
-# Knuth's multiplicative hash: an order that stays put, and has nothing to do with the votes.
-BY_LOT = F("item_id") * 2_654_435_761 % LOTS
+BY_LOT, LOW_LOTS = by_lot("item_id"), 1000
 
 
 class QueueChoice(forms.Form):

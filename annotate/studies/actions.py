@@ -55,7 +55,7 @@ def update_study(study: Study, **changes: Any) -> None:
             setattr(study, name, value)
         check_settings(study)
         study.save(update_fields=changes)
-        if policy != (study.adaptive, study.first_cap, study.max_votes):
+        if policy != (study.adaptive, study.first_cap, study.max_votes) and not study.pilot_items:
             apply_vote_policy(study)
         if "budget" in changes:
             recount_purse(study)

@@ -36,7 +36,8 @@ class StudySerializer(serializers.ModelSerializer[Study]):
 
     class Meta:
         model = Study
-        read_only_fields = ["task_count", "gold_count", "practice_count", "simulated", "created_at"]
+        read_only_fields = ["task_count", "gold_count", "practice_count", "pilot_items"]
+        read_only_fields += ["simulated", "created_at"]
         fields = ["slug", *SETTINGS, "preset", *read_only_fields]
         extra_kwargs = {"slug": {"required": False}, "questions": {"required": False}}
 

@@ -8,6 +8,7 @@ from annotate.questions.questionnaire import Questionnaire, questionnaire_from
 
 MAX_VOTES = 1000
 MAX_PROSE = 20_000
+OVERLAP = 3
 
 
 def between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
@@ -51,7 +52,7 @@ class Study(models.Model):
         null=True,
         blank=True,
         validators=between(1, MAX_VOTES),
-        help_text="By default one, or two if the study builds a lexicon.",
+        help_text="By default one, or two if the study builds a lexicon and can pay for that.",
     )
     max_votes = models.IntegerField(
         "most votes per item", default=5, validators=between(1, MAX_VOTES)
@@ -67,7 +68,8 @@ class Study(models.Model):
         null=True,
         blank=True,
         validators=between(0, 10**9),
-        help_text="The most answers that you will pay for, with gold and practice items.",
+        help_text="The most answers that you will pay for, with gold, practice and any pilot. "
+        "Leave it empty for no limit.",
     )
     method = models.CharField("aggregation method", max_length=20, default="auto")
 
@@ -83,10 +85,11 @@ class Study(models.Model):
         help_text="The share of the practice items, if any exist, that must be answered right.",
     )
     quota = models.IntegerField(
+        "items for each annotator",
         null=True,
         blank=True,
         validators=between(1, 10**9),
-        help_text="The most items that one annotator may answer, after any practice.",
+        help_text="They are done after this many, not counting practice. Empty means no limit.",
     )
     min_listen_seconds = models.IntegerField(
         "seconds to listen",
@@ -112,7 +115,7 @@ class Study(models.Model):
         max_length=60, blank=True, help_text="Shown to annotators when they finish."
     )
     screen_out_code = models.CharField(
-        max_length=60, blank=True, help_text="Shown to those who fail the practice."
+        "screen-out code", max_length=60, blank=True, help_text="For those who fail the practice."
     )
     pay_per_answer = models.DecimalField(
         max_digits=10,
@@ -121,6 +124,10 @@ class Study(models.Model):
         validators=[MinValueValidator(0)],
         help_text="In your own currency, for the payment sheet.",
     )
+
+    # While a pilot runs, only its items have a cap. See `annotate.pilot`.
+    pilot_items = models.IntegerField(default=0)
+    pilot_edition = models.BigIntegerField(default=0, help_text="What its annotators were asked.")
 
     # Kept by the actions, so that nothing counts them while an annotator waits.
     task_count = models.IntegerField(default=0)
@@ -150,9 +157,15 @@ class Study(models.Model):
         """The votes that every item gets."""
         if not self.adaptive:
             return self.votes_per_item
-        # A lexicon keeps only what two people agree on.
-        fewest = 2 if any(question.builds_lexicon for question in self.questionnaire) else 1
+        # A lexicon keeps only what two people agree on, but a label for every item comes first.
+        affordable = self.budget is None or self.budget >= 2 * self.task_count
+        fewest = 2 if affordable and any(q.builds_lexicon for q in self.questionnaire) else 1
         return self.min_votes or min(fewest, self.max_votes)
+
+    @property
+    def overlap_votes(self) -> int:
+        """The votes of an item on which agreement is measured."""
+        return max(self.first_cap, min(OVERLAP, self.max_votes))
 
     @property
     def folder(self) -> str:

@@ -1,4 +1,4 @@
-"""The list of studies, and a study's overview and settings."""
+"""The list of studies, and a study's settings."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -6,17 +6,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate.consensus.freshness import CONSENSUS, stored_result
 from annotate.people.models import Member
-from annotate.studies.access import ANNOTATE, MANAGE, REVIEW, studies_of, study_page
+from annotate.studies.access import MANAGE, studies_of, study_page
 from annotate.studies.actions import create_study, delete_study, update_study
 from annotate.studies.forms import NewStudyForm, SettingsForm, StatusForm
 from annotate.studies.models import Study
-from annotate.studies.progress import progress_of
 from mlcore.errors import InputError
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.forms import cleaned, errors_on, posted
-from moodcrowd.web.navigation import page_of
+from moodcrowd.web.navigation import go_back, page_of
 
 
 @login_required
@@ -34,21 +32,6 @@ def new_study(request: HttpRequest) -> HttpResponse:
     return render(request, "studies/new.html", {"form": form})
 
 
-@study_page(ANNOTATE)
-def overview(request: HttpRequest, member: Member) -> HttpResponse:
-    study = member.study
-    if member.role not in REVIEW:
-        return redirect("task", study.slug)
-    result, main = stored_result(study, CONSENSUS.name), study.questionnaire.main
-    context = {
-        "progress": progress_of(study),
-        "result": result,
-        "summary": main and result.data.get("questions", {}).get(main.name),
-        "has_invites": study.invites.exists(),
-    }
-    return render(request, "studies/overview.html", context)
-
-
 @study_page(MANAGE)
 def settings(request: HttpRequest, member: Member) -> HttpResponse:
     # A form writes to its instance, also when it is invalid.
@@ -57,6 +40,8 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
         with errors_on(form):
             update_study(member.study, **form.settings())
             messages.success(request, "The settings are saved.")
+            if member.study.pilot_items:  # Its card says what the change means for its answers.
+                return redirect(member.study)
             return redirect("settings", member.study.slug)
     return render(request, "studies/settings.html", {"form": form})
 
@@ -65,7 +50,7 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(MANAGE)
 def set_status(request: HttpRequest, member: Member) -> HttpResponse:
     update_study(member.study, **cleaned(StatusForm(request.POST)))
-    return redirect(member.study)
+    return go_back(request)
 
 
 @require_POST

@@ -13,6 +13,7 @@ from annotate.studies.models import Study
 @dataclass(frozen=True)
 class Progress:
     items: int
+    """The tasks, or during a pilot those that are in it."""
     finished: int
     """Items that want no more answers."""
     answers: int
@@ -32,10 +33,11 @@ def progress_of(study: Study) -> Progress:
     )
     leases = Lease.objects.values("item_id").distinct()
     flagged = leases.filter(state=Lease.State.FLAGGED)
+    items = study.pilot_items or study.task_count
     return Progress(
-        items=study.task_count,
-        finished=study.task_count - study.items.filter(UNFINISHED).count(),
-        answers=people["counted"],
+        items=items,
+        finished=items - study.items.filter(UNFINISHED).count(),
+        answers=people["counted"] - study.answers.set_aside().filter(hidden=False).count(),
         paid_answers=people["paid"],
         annotators=people["active"],
         working=study.members.filter(leases__state=Lease.State.OPEN).count(),

@@ -12,7 +12,7 @@ from annotate.studies.models import Study
 from moodcrowd.features import collect
 
 # A tab's `order` also says which group it is in.
-GROUPS = {0: "", 1: "Set up", 40: "Quality", 80: "Results", 190: "Manage"}
+GROUPS = {0: "", 1: "Set up", 40: "Quality", 80: "Results", 100: "Go further", 190: "Manage"}
 
 
 @dataclass(frozen=True)
@@ -40,4 +40,10 @@ def study_context(request: HttpRequest) -> dict[str, Any]:
         if member.role in tab.roles and tab.shown(member.study)
     }
     current = max((url for url in tabs if request.path.startswith(url)), key=len, default="")
-    return {"study": member.study, "me": member, "tabs": tabs.items(), "current_tab": current}
+    context = {"study": member.study, "me": member, "tabs": tabs.items(), "current_tab": current}
+    if member.study.status == Study.Status.DRAFT and current:
+        # The overview and the Invite page say for themselves what comes next.
+        wanted = "people" if member.study.task_count else "imports"
+        if tabs[current].url_name not in ("study", "people", wanted):
+            context["next_step"] = next((t for t in tabs.values() if t.url_name == wanted), None)
+    return context

@@ -8,7 +8,6 @@ from moodcrowd.web.navigation import Section
 PAGES = [
     path("", pages.studies, name="studies"),
     path("new-study/", pages.new_study, name="new-study"),
-    path("studies/<slug:slug>/", pages.overview, name="study"),
     path("studies/<slug:slug>/settings/", pages.settings, name="settings"),
     path("studies/<slug:slug>/status/", pages.set_status, name="set-status"),
     path("studies/<slug:slug>/delete/", pages.delete, name="delete-study"),
@@ -20,4 +19,4 @@ API = [
     path("studies/<slug:slug>/labels/rename/", api.RenameLabel.as_view()),
 ]
 SECTIONS = [Section(10, "Studies", "studies")]
-TABS = [Tab(0, "Overview", "study"), Tab(200, "Settings", "settings", MANAGE)]
+TABS = [Tab(200, "Settings", "settings", MANAGE)]

@@ -1,0 +1,1 @@
+"""A study's first page: how far it has come, and what to do next."""

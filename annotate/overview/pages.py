@@ -1,0 +1,59 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotate.agreement.jobs import AGREEMENT, SCREENING
+from annotate.agreement.reports import lead_question
+from annotate.consensus.freshness import CONSENSUS, stored_result, viewed_result
+from annotate.items.models import UNFINISHED
+from annotate.people.models import Member
+from annotate.pilot.actions import asks_otherwise
+from annotate.studies.access import ANNOTATE, REVIEW, study_page
+from annotate.studies.models import Study
+from annotate.studies.progress import Progress, progress_of
+
+
+@study_page(ANNOTATE)
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    if member.role not in REVIEW:
+        return redirect("task", study.slug)
+    result, main = stored_result(study, CONSENSUS.name), study.questionnaire.main
+    progress = progress_of(study)
+    context = {
+        "progress": progress,
+        "result": result,
+        "summary": main and result.data.get("questions", {}).get(main.name),
+        "has_invites": study.invites.filter(active=True).exists(),
+        "warned": warned_annotators(study),
+        "unaffordable": unaffordable_items(study, progress),
+        "is_spent": study.budget is not None and progress.paid_answers >= study.budget,
+        "pilot": pilot_findings(study) if study.pilot_items else None,
+    }
+    return render(request, "overview/overview.html", context)
+
+
+def warned_annotators(study: Study) -> int:
+    """Those who show signs of careless work, and are still at it."""
+    screened = stored_result(study, SCREENING).data
+    warned = [pseudonym for pseudonym, figures in screened.items() if figures["warnings"]]
+    return study.members.filter(pseudonym__in=warned, status=Member.Status.ACTIVE).count()
+
+
+def unaffordable_items(study: Study, progress: Progress) -> int:
+    """The items that the budget will leave with no answer at all."""
+    if study.budget is None:
+        return 0
+    reached = max(study.budget - progress.paid_answers, 0) // study.first_cap
+    if reached >= study.task_count:
+        return 0
+    waiting = (
+        study.items.filter(role="task") if study.pilot_items else study.items.filter(UNFINISHED)
+    )
+    return max(waiting.filter(answered=0).count() - reached, 0)
+
+
+def pilot_findings(study: Study) -> dict[str, Any]:
+    reports = viewed_result(study, AGREEMENT).data.get("questions", {})
+    return {"report": reports.get(lead_question(study).name), "changed": asks_otherwise(study)}

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from annotate.pilot import api, pages
+
+PAGES = [
+    path("studies/<slug:slug>/pilot/", pages.start, name="start-pilot"),
+    path("studies/<slug:slug>/pilot/end/", pages.end, name="end-pilot"),
+]
+API = [
+    path("studies/<slug:slug>/pilot/", api.StartPilot.as_view()),
+    path("studies/<slug:slug>/pilot/end/", api.EndPilot.as_view()),
+]
