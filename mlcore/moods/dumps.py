@@ -1,9 +1,7 @@
 """Tag dumps: our tags table, the Million Song Dataset's JSON, and HetRec's Last.fm tables."""
 
-import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
@@ -13,7 +11,8 @@ from mlcore.moods import hetrec, million_song
 from mlcore.moods.folksonomy import Folksonomy
 from mlcore.moods.tracks import TaggedTracks, Track
 from mlcore.tables import Role, Shape, read_table
-from mlcore.tables.files.limits import MAX_DOCUMENT_BYTES, check_size
+from mlcore.tables.files.archives import check_members, open_member, open_zip
+from mlcore.tables.files.limits import MAX_UNPACKED_BYTES
 from mlcore.tables.files.source import FilePath, Source, open_source
 from mlcore.tables.shapes import TAGS
 
@@ -74,21 +73,17 @@ def read_tag_document(path: Path) -> TaggedTracks | None:
 
 
 def _read_zip(source: Source) -> TaggedTracks | None:
-    try:
-        with zipfile.ZipFile(source.stream) as archive:
-            members = archive.infolist()
-            check_size(source.name, packed=source.size, unpacked=sum(m.file_size for m in members))
-            if any(hetrec.is_taggings(Path(member.filename).name) for member in members):
-                return hetrec.read_zip(archive)
-            songs = [member for member in members if _JSON_FILE.search(member.filename)]
-            return TaggedTracks.from_tracks(_zipped_tracks(archive, songs)) if songs else None
-    # zipfile reports a password, and a method of packing that it lacks, as RuntimeError.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"{source.name} is a damaged or locked zip file.") from error
+    with open_zip(source) as archive:
+        check_members(source, members := archive.infolist(), MAX_UNPACKED_BYTES)
+        if any(hetrec.is_taggings(Path(member.filename).name) for member in members):
+            return hetrec.read_zip(archive)
+        songs = [member for member in members if _JSON_FILE.search(member.filename)]
+        return TaggedTracks.from_tracks(_zipped_tracks(source, archive, songs)) if songs else None
 
 
-def _zipped_tracks(archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]) -> Iterator[Track]:
+def _zipped_tracks(
+    source: Source, archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]
+) -> Iterator[Track]:
     for member in members:
-        name, size = member.filename, member.file_size
-        check_size(name, packed=member.compress_size, unpacked=size, most=MAX_DOCUMENT_BYTES)
-        yield from million_song.tracks_in(Source(io.BytesIO(archive.read(member)), name))
+        with open_member(source, archive, member) as song:
+            yield from million_song.tracks_in(song)

@@ -13,6 +13,7 @@ import orjson
 
 from mlcore.errors import InputError
 from mlcore.moods.tracks import Track
+from mlcore.tables.files.records import check_values
 from mlcore.tables.files.source import Source
 
 _RECORD = re.compile(r'\s*\[?\s*\{.*?"tags"\s*:\s*\[', re.DOTALL | re.IGNORECASE)
@@ -27,18 +28,19 @@ def tracks_in(source: Source) -> Iterator[Track]:
     if _OBJECTS_A_LINE.match(source.head):
         for number, line in enumerate(source.utf8(), 1):
             if not line.isspace():
-                yield _track(_parsed(line, source.name, number), f"{source.name}, line {number}")
+                yield _track(_parsed(line, source, number), f"{source.name}, line {number}")
     else:
-        found = _parsed(source.whole_text(), source.name, 1)
+        found = _parsed(source.whole_text(), source, 1)
         for number, record in enumerate(found if isinstance(found, list) else [found], 1):
             yield _track(record, f"{source.name}, record {number}")
 
 
-def _parsed(text: bytes, file: str, line: int) -> Any:
+def _parsed(text: bytes, source: Source, line: int) -> Any:
+    check_values(source, text)
     try:
         return orjson.loads(text.rstrip())
     except orjson.JSONDecodeError as error:
-        place = f"{file}, line {line + error.lineno - 1}"
+        place = f"{source.name}, line {line + error.lineno - 1}"
         raise InputError(f"{place}: not valid JSON ({error.msg}).") from None
 
 

@@ -11,11 +11,12 @@ from mlcore.errors import InputError
 from mlcore.tables.columns.roles import Columns, known_names
 from mlcore.tables.files.blocks import FORMATS, Block, format_of
 from mlcore.tables.files.header import unnamed
-from mlcore.tables.files.limits import MAX_CELL_CHARACTERS, check_extent
+from mlcore.tables.files.limits import MAX_CELL_CHARACTERS
 from mlcore.tables.files.source import FilePath, open_source
 from mlcore.tables.shapes import Shape
 
 STRING = pd.StringDtype("pyarrow", na_value=np.nan)
+OFFSET_BYTES = 8
 
 
 @dataclass
@@ -61,10 +62,12 @@ def load_table(
         source.known, source.max_rows = known_names(shape, columns), max_rows
         kind = format_of(source)
         table = Table(pd.DataFrame(), source.name, kind, FORMATS[kind].unit, source.notes)
-        parts, lines, rows = [], [], 0
+        parts, lines, names, rows, size = [], [], set(), 0, 0
         for block in FORMATS[kind].read(source):
-            rows += len(block.lines)
-            check_extent(source.name, rows=rows, columns=block.cells.num_columns)
+            names.update(block.cells.column_names)
+            rows, size = rows + len(block.lines), size + _text_bytes(block)
+            source.check_extent(rows=rows, columns=len(names))
+            source.check_size(size)
             _check_cell_lengths(block, table)
             parts.append(_dictionary_encoded(block.cells) if shape.categorical else block.cells)
             lines.append(_as_index(block))
@@ -80,6 +83,10 @@ def load_table(
         if name == unnamed(position) and (frame[name] == "").all()
     ]
     return table.holding(frame.drop(columns=spare).iloc[:max_rows])
+
+
+def _text_bytes(block: Block) -> int:
+    return int(block.cells.nbytes) - OFFSET_BYTES * len(block.lines) * block.cells.num_columns
 
 
 def _check_cell_lengths(block: Block, table: Table) -> None:

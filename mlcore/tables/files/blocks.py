@@ -33,6 +33,12 @@ class Format:
 FORMATS = Registry[Format]("mlcore.tables.files.formats", attribute="FORMAT", noun="file format")
 ZIP_MEMBER = "zip_member"
 """The column that names each row's file, where a zip holds several."""
+LINE_END = r"\r\n|\r|\n"
+
+
+def count_lines(text: bytes) -> int:
+    returns = text.count(b"\r") - text.count(b"\r\n") if b"\r" in text else 0
+    return text.count(b"\n") + returns
 
 
 def format_of(source: Source) -> str:

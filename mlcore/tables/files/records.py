@@ -11,9 +11,15 @@ import pyarrow as pa
 
 from mlcore.errors import InputError
 from mlcore.tables.files.blocks import Block, text_array
-from mlcore.tables.files.limits import MAX_JSON_DEPTH, check_extent
+from mlcore.tables.files.limits import MAX_JSON_DEPTH
+from mlcore.tables.files.source import Source
 
 TOO_DEEP = f"JSON is nested deeper than the limit of {MAX_JSON_DEPTH} levels"
+
+
+def check_values(source: Source, data: bytes) -> None:
+    """Before JSON is parsed. In memory, a list or an object takes the room of several cells."""
+    source.check_density(data.count(b",") + 4 * (data.count(b"{") + data.count(b"[")))
 
 
 def load_json(data: bytes, file: str, first_line: int = 1) -> Any:
@@ -45,21 +51,21 @@ def too_deep(values: Sequence[Any]) -> bool:
     return True
 
 
-def record_block(records: Sequence[Any], lines: Sequence[int], file: str, unit: str) -> Block:
+def record_block(records: Sequence[Any], lines: Sequence[int], source: Source, unit: str) -> Block:
     """A bare string counts as a record with only a text."""
     if set(map(type, records)) != {dict}:
         records = [{"text": record} if isinstance(record, str) else record for record in records]
         for record, line in zip(records, lines, strict=True):
             if not isinstance(record, dict):
                 cause = TOO_DEEP if too_deep([record]) else "expected an object with named fields"
-                raise InputError(f"{file}, {unit} {line}: {cause}.")
+                raise InputError(f"{source.name}, {unit} {line}: {cause}.")
     keys = dict.fromkeys(chain.from_iterable(records))
-    check_extent(file, rows=len(records), columns=len(keys))
+    source.check_extent(rows=len(records), columns=len(keys))
     columns = {}
     for key in keys:
         values = [record.get(key) for record in records]
         if not {list, dict}.isdisjoint(map(type, values)) and too_deep(values):
             line = next(n for n, value in zip(lines, values, strict=True) if too_deep([value]))
-            raise InputError(f"{file}, {unit} {line}: {TOO_DEEP}.")
+            raise InputError(f"{source.name}, {unit} {line}: {TOO_DEEP}.")
         columns[key] = text_array(values)
     return Block(pa.table(columns), np.array(lines, dtype=np.int64))

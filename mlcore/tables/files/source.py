@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import io
 import os
 import re
 import sys
@@ -12,16 +11,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 
 from mlcore.errors import InputError
-from mlcore.tables.files.limits import MAX_DOCUMENT_BYTES, MEGABYTE, check_size
+from mlcore.tables.files import limits
+from mlcore.tables.files.limits import MEGABYTE
 
 FilePath = str | os.PathLike[str]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 CHUNK_BYTES = 8 * MEGABYTE
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
 
 
 @dataclass
@@ -30,6 +31,9 @@ class Source:
 
     stream: IO[bytes]
     name: str
+    packed: int
+    """The size of the file as it was given, to which the limits are in proportion."""
+    cleanup: ExitStack
     known: Mapping[str, str] = field(default_factory=dict)
     max_rows: int | None = None
     notes: list[str] = field(default_factory=list)
@@ -39,26 +43,27 @@ class Source:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
     @property
-    def size(self) -> int:
-        return self.stream.seek(0, os.SEEK_END)
-
-    @property
     def chunk_bytes(self) -> int:
         return MEGABYTE // 2 if self.max_rows else CHUNK_BYTES
 
+    def check_size(self, unpacked: int, most: int = limits.MAX_UNPACKED_BYTES) -> None:
+        limits.check_size(self.name, packed=self.packed, unpacked=unpacked, most=most)
+
+    def check_density(self, cells: int) -> None:
+        limits.check_density(self.name, packed=self.packed, cells=cells)
+
+    def check_extent(self, *, rows: int, columns: int) -> None:
+        limits.check_extent(self.name, packed=self.packed, rows=rows, columns=columns)
+
     def starts_with(self, *signatures: bytes) -> bool:
-        self.stream.seek(0)
-        return self.stream.read(8).startswith(signatures)
+        return _rewound(self.stream).read(8).startswith(signatures)
 
     def utf8(self) -> IO[bytes]:
         """The text from its start, without a byte-order mark."""
-        self._text.seek(0)
-        if self._text.read(3) != codecs.BOM_UTF8:
-            self._text.seek(0)
-        return self._text
+        return _rewound(self._text)
 
     def whole_text(self) -> bytes:
-        check_size(self.name, packed=self.size, unpacked=self.size, most=MAX_DOCUMENT_BYTES)
+        self.check_size(_size_of(self.stream), limits.MAX_DOCUMENT_BYTES)
         return self.utf8().read()
 
     @cached_property
@@ -75,29 +80,33 @@ class Source:
 
     @cached_property
     def _text(self) -> IO[bytes]:
-        if _is_utf8(self.stream):
-            return self.stream
-        from charset_normalizer import from_bytes
+        """The encoding is told from the first words that have more than ASCII."""
+        stream = _rewound(self.stream)
+        pieces = iter(lambda: stream.read(MEGABYTE) + stream.readline(4 * MEGABYTE), b"")
+        if (piece := next(filterfalse(bytes.isascii, pieces), None)) is None:
+            return stream
+        import chardet
 
-        self.stream.seek(0)
-        data = self.stream.read()
-        # Any accented letter and the byte after it also spell one Chinese character.
-        chinese = ["gb18030"] if re.search(rb"[\x81-\xfe]{4}", data) else []
-        text = from_bytes(data, cp_isolation=ENCODINGS + chinese, threshold=1).best()
-        if text is None:
-            raise self._not_text()
-        return io.BytesIO(str(text).encode())
+        sample = b" ".join(filterfalse(bytes.isascii, piece.split()))
+        found = chardet.detect(sample, max_bytes=len(sample), include_encodings=ENCODINGS)
+        blocks = iter(partial(_rewound(stream).read, MEGABYTE), b"")
+        text = self.cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        try:
+            text.writelines(
+                map(str.encode, codecs.iterdecode(blocks, found["encoding"] or "utf-8"))
+            )
+        except UnicodeError:
+            raise self._not_text() from None
+        return text
 
 
-def _is_utf8(stream: IO[bytes]) -> bool:
-    """UTF-8 is streamed as it is, so that a file of any size is never held whole."""
+def _rewound(stream: IO[bytes]) -> IO[bytes]:
     stream.seek(0)
-    try:
-        for _ in codecs.iterdecode(iter(partial(stream.read, MEGABYTE), b""), "utf-8"):
-            pass
-    except UnicodeDecodeError:
-        return False
-    return True
+    return stream
+
+
+def _size_of(stream: IO[bytes]) -> int:
+    return stream.seek(0, os.SEEK_END)
 
 
 @contextmanager
@@ -111,16 +120,15 @@ def open_source(path: FilePath, name: str | None = None) -> Iterator[Source]:
             )
             if not stream.seekable():
                 stream = _copy(stream, stack.enter_context(tempfile.TemporaryFile()), name)
-            if Source(stream, name).starts_with(b"\x1f\x8b"):
-                stream.seek(0)
+            source = Source(stream, name, _size_of(stream), stack)
+            source.check_size(source.packed)
+            if source.starts_with(b"\x1f\x8b"):
                 spool = stack.enter_context(tempfile.TemporaryFile())
-                stream = _copy(gzip.GzipFile(fileobj=stream), spool, name, packed=stream)
+                source.stream = _copy(gzip.GzipFile(fileobj=_rewound(stream)), spool, name, stream)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"{name} is a damaged gzip file: {error}.") from error
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-        source = Source(stream, name)
-        check_size(name, packed=source.size, unpacked=source.size)
         yield source
 
 
@@ -129,5 +137,5 @@ def _copy(
 ) -> IO[bytes]:
     while block := stream.read(MEGABYTE):
         spool.write(block)
-        check_size(name, packed=(packed or spool).tell(), unpacked=spool.tell())
+        limits.check_size(name, packed=(packed or spool).tell(), unpacked=spool.tell())
     return spool

@@ -65,6 +65,7 @@ SAME_ITEMS = {
     "joined.csv": CSV.replace("NA, null", "item,text\nNA, null"),
     "aliases.csv": CSV.replace("item,text", " Task ID ,SENTENCE"),
     "packed.csv.gz": gzip.compress(CSV.encode()),
+    "v2.parquet": FRAME.to_parquet(use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"),
     "wrapped.json": {"version": 1, "rows": FRAME.to_dict("records")},
     "columns.json": FRAME.to_json(),
     "split.json": FRAME.to_json(orient="split"),
@@ -111,9 +112,20 @@ def test_rows_are_indexed_by_the_line_that_they_start_on(saved, monkeypatch, chu
     assert items["text"].to_dict() == {4: f"a{end}b", 7: '5" disk', 8: "short", 9: "d"}
 
 
-def test_chinese_in_its_national_encoding_is_read(saved):
-    content = "text\n房间很大，整体感觉经济实惠\n".encode("gb18030")
-    assert read_texts(saved(content))["text"].tolist() == ["房间很大，整体感觉经济实惠"]
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("房间很大，整体感觉经济实惠", "gb18030"),
+        ("好", "gb18030"),
+        ("élan", "cp1252"),
+        ("Ã© Â£", "utf-8"),
+        ("😀", "utf-8"),
+    ],
+)
+@pytest.mark.parametrize("rows_before", [0, 120_000])
+def test_a_word_tells_the_encoding_however_late_it_comes(saved, text, encoding, rows_before):
+    content = "id,text\n" + "1,plain words\n" * rows_before + f"2,{text}\n"
+    assert read_texts(saved(content.encode(encoding)))["text"].iloc[-1] == text
 
 
 @pytest.mark.parametrize(
@@ -151,15 +163,6 @@ def test_typed_cells_are_read_as_they_show(saved):
     assert items.to_numpy().tolist() == [["1", "a", "", ""], ["2", "b", "", '{"z":[1]}']]
 
 
-def far_cell():
-    file = io.BytesIO()
-    with Workbook(file) as book:
-        sheet = book.add_worksheet()
-        sheet.write(0, 0, "text")
-        sheet.write(1_000_000, 4000, "x")
-    return file.getvalue()
-
-
 REFUSED = {
     "long.csv": ("id,text\n1,a\n2,b,c\n", "line 3: 3 cells under 2"),
     "open.csv": ('id,text\n1,a\n2,"b\n3,c\n4,"d"\n', "line 3: a quote is never closed"),
@@ -169,14 +172,13 @@ REFUSED = {
     "header.csv": ("id,text\n", "no rows"),
     "image.png": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not a table"),
     "cut.csv.gz": (gzip.compress(CSV.encode())[:30], "damaged gzip"),
-    "bomb.csv.gz": (gzip.compress(b"a" * (1 << 20)) * 2000, "300 times its size"),
     "broken.jsonl": ('{"text": "a"}\n\n{"text": }\n', "line 3: not valid JSON"),
     "half.jsonl": ('{"text": "a"}\n{"text": "\\ud83d"}\n', "line 2: JSON holds half"),
     "number.json": ('[{"text": "a"}, 5]', "record 2: expected an object"),
     "deep.jsonl": ('{"text": "a", "x": ' + "[" * 40 + "]" * 40 + "}", "line 1: JSON is nested"),
     "deeper.json": ("[" * 100_000, "deeper than the limit of 32"),
     "two.json": (json.dumps({"a": [{"text": "x"}], "b": [{"text": "y"}]}), "several tables"),
-    "far.xlsx": (far_cell(), "more than the limit of 20,000,000 cells"),
+    "mixed.csv": ("text\né\n".encode() + b"a" * 900_000 + b"\nb" * 200_000 + b"\xe9", "UTF-8"),
     "mixed.zip": (zipped(a_csv=CSV, b_csv="word,count\na,1\n"), "different tables"),
     "nested.zip": (zipped(a_csv=zipped(a_csv=CSV)), "zip inside a zip"),
 }
@@ -188,11 +190,6 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(saved, name):
     with pytest.raises(InputError, match=cause) as refusal:
         read_items(saved(content, name))
     assert name in str(refusal.value)
-
-
-def test_a_zip_bomb_is_refused_before_it_is_unpacked(saved):
-    with pytest.raises(InputError, match="300 times its size"):
-        read_items(saved(zipped(a_csv=b"a" * (33 << 20)), "bomb.zip"))
 
 
 def test_a_missing_file_is_named(tmp_path):

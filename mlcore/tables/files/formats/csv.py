@@ -12,19 +12,20 @@ import pyarrow.csv as arrow_csv
 
 from mlcore.errors import InputError
 from mlcore.tables.files.blocks import (
+    LINE_END,
     Block,
     Format,
     block_of,
+    count_lines,
     without_empty_rows,
     without_repeated_headers,
 )
 from mlcore.tables.files.dialect import Dialect, sniff
 from mlcore.tables.files.header import column_names, filled
-from mlcore.tables.files.limits import MAX_CELL_CHARACTERS, check_extent
+from mlcore.tables.files.limits import MAX_CELL_CHARACTERS
 from mlcore.tables.files.source import Source
 from mlcore.writers.formulas import GUARDED, NEVER_GUARDED, is_our_header
 
-LINE_END = r"\r\n|\r|\n"
 NO_SEPARATOR = "\x1f"
 
 
@@ -32,7 +33,7 @@ def read(source: Source) -> Iterator[Block]:
     dialect = sniff(source)
     if not dialect.header:
         return
-    check_extent(source.name, rows=1, columns=len(dialect.header))
+    source.check_extent(rows=1, columns=len(dialect.header))
     ours = is_our_header(dialect.header)
     header = _unguard(pa.array(dialect.header)).to_pylist() if ours else dialect.header
     names = column_names(header)
@@ -48,11 +49,6 @@ def read(source: Source) -> Iterator[Block]:
 def _separator(dialect: Dialect) -> str:
     # In a file of one column, a comma is part of the text.
     return dialect.separator if len(dialect.header) > 1 else NO_SEPARATOR
-
-
-def _count_lines(chunk: bytes) -> int:
-    returns = chunk.count(b"\r") - chunk.count(b"\r\n") if b"\r" in chunk else 0
-    return chunk.count(b"\n") + returns
 
 
 def _chunks(source: Source, dialect: Dialect) -> Iterator[tuple[bytes, int, bool]]:
@@ -77,13 +73,15 @@ def _chunks(source: Source, dialect: Dialect) -> Iterator[tuple[bytes, int, bool
                     if sound == end
                     else 'a quote is never closed, or one inside a quoted cell is not doubled ("")'
                 )
-                place = line + _count_lines(data[:sound])
+                place = line + count_lines(data[:sound])
                 raise InputError(f"{source.name}, line {place}: {cause}.")
             quoted, sound = False, end
         chunk, rest = data[:sound], data[sound:]
         if chunk:
+            lines = count_lines(chunk)
+            source.check_density(lines * len(dialect.header))  # Short rows are padded.
             yield chunk, line, quoted
-            line += _count_lines(chunk)
+            line += lines
 
 
 def _well_quoted_length(data: bytes, dialect: Dialect) -> int:
@@ -122,7 +120,7 @@ def _parse_regular(
     except pa.ArrowInvalid:
         return None
     lines = np.arange(line, line + len(cells), dtype=np.int64)
-    if b'"' in chunk and _count_lines(chunk) != len(cells):
+    if b'"' in chunk and count_lines(chunk) != len(cells):
         inner = sum(pc.count_substring_regex(cell, LINE_END).to_numpy() for cell in cells.columns)
         lines += np.cumsum(inner) - inner
     return without_empty_rows(Block(cells, lines))

@@ -7,8 +7,7 @@ from typing import Any
 from mlcore.errors import InputError
 from mlcore.tables.files.blocks import Block, Format
 from mlcore.tables.files.header import column_names, roles_named
-from mlcore.tables.files.limits import check_extent
-from mlcore.tables.files.records import TOO_DEEP, load_json, record_block, too_deep
+from mlcore.tables.files.records import TOO_DEEP, check_values, load_json, record_block, too_deep
 from mlcore.tables.files.source import Source
 
 
@@ -21,13 +20,14 @@ def claims(source: Source) -> bool:
 def read(source: Source) -> Iterator[Block]:
     if not source.head.strip():
         return
-    document = load_json(source.whole_text(), source.name)
+    check_values(source, text := source.whole_text())
+    document = load_json(text, source.name)
     records = _unwrap(document, source) if isinstance(document, dict) else document
     if not isinstance(records, list):
         raise InputError(f"{source.name} holds a single JSON value, not a list of records.")
     records = records[: source.max_rows]
     if any(records):
-        yield record_block(records, range(1, len(records) + 1), source.name, "record")
+        yield record_block(records, range(1, len(records) + 1), source, "record")
 
 
 def _unwrap(document: dict[str, Any], source: Source) -> list[Any]:
@@ -43,7 +43,7 @@ def _unwrap(document: dict[str, Any], source: Source) -> list[Any]:
         columns = [dict(enumerate(v)) if isinstance(v, list) else v for v in values]
         if not any(_is_list_of(value, dict) for value in values):
             keys = dict.fromkeys(key for column in columns for key in column)
-            check_extent(source.name, rows=len(keys), columns=len(columns))
+            source.check_extent(rows=len(keys), columns=len(columns))
             return [dict(zip(document, (c.get(k) for c in columns), strict=True)) for k in keys]
     lists = [name for name, value in document.items() if _is_list_of(value, dict)]
     is_task = isinstance(rows, dict) or isinstance(document.get("text"), str)

@@ -1,10 +1,13 @@
 """Plain text: a text a line, with no header."""
 
-import re
 from collections.abc import Iterator
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from mlcore.errors import InputError
-from mlcore.tables.files.blocks import Block, Format, block_of, without_empty_rows
+from mlcore.tables.files.blocks import LINE_END, Block, Format, count_lines, without_empty_rows
 from mlcore.tables.files.dialect import sniff
 from mlcore.tables.files.source import Source
 
@@ -34,9 +37,11 @@ def read(source: Source) -> Iterator[Block]:
             f"{source.name} holds no table that can be read. Save it again as CSV or xlsx or, if "
             "it has a text a line, as .txt."
         )
-    texts = re.split(r"\r\n|\r|\n", source.whole_text().decode())
-    rows = [(text,) for text in texts]
-    yield without_empty_rows(block_of(["text"], rows, range(1, len(rows) + 1)))
+    text = source.whole_text()
+    source.check_density(count_lines(text))
+    texts = pc.split_pattern_regex(pa.array([text], pa.large_string()), LINE_END).flatten()
+    lines = np.arange(1, len(texts) + 1, dtype=np.int64)
+    yield without_empty_rows(Block(pa.table({"text": texts}), lines))
 
 
 FORMAT = Format(claims, read, rank=8)

@@ -1,17 +1,23 @@
 """Excel workbooks. The sheet whose header fits best is read."""
 
-import re
+import subprocess
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
+
+import orjson
 
 from mlcore.errors import InputError
 from mlcore.tables.files.archives import ZIP_SIGNATURES, check_members, open_zip
 from mlcore.tables.files.blocks import Block, Format, as_text, block_of, without_empty_rows
 from mlcore.tables.files.header import SEARCHED_ROWS, column_names, filled, find_header, roles_named
-from mlcore.tables.files.limits import MAX_SHEET_CELLS, check_extent
+from mlcore.tables.files.limits import MEGABYTE, allowed_bytes
 from mlcore.tables.files.source import Source
 
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+PROGRAM = Path(__file__).parents[1] / "workbook_process.py"
+SPARE_MEMORY = 256 * MEGABYTE
 
 
 def claims(source: Source) -> bool:
@@ -23,7 +29,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Block]:
     tables = []
-    for title, rows in _sheets(source):
+    for title, rows in _sheets(source).items():
         first = next((n for n, row in enumerate(rows) if filled([*map(as_text, row)])), None)
         if first is not None:
             top = [[*map(as_text, row)] for row in rows[first : first + SEARCHED_ROWS]]
@@ -41,38 +47,27 @@ def read(source: Source) -> Iterator[Block]:
     yield without_empty_rows(block_of(column_names(header), body, lines))
 
 
-def _sheets(source: Source) -> Iterator[tuple[str, list[list[Any]]]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
+def _sheets(source: Source) -> dict[str, list[list[Any]]]:
     if source.starts_with(*ZIP_SIGNATURES):
-        _check_limits(source)
+        with open_zip(source) as archive:
+            check_members(source, archive.infolist())
+    memory = SPARE_MEMORY + allowed_bytes(source.packed)
+    wanted = source.max_rows + SEARCHED_ROWS if source.max_rows else 0
     source.stream.seek(0)
-    try:
-        workbook = CalamineWorkbook.from_filelike(source.stream)
-        for sheet in workbook.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-                nrows = source.max_rows and source.max_rows + SEARCHED_ROWS
-                yield sheet.name, cells.to_python(skip_empty_area=False, nrows=nrows)
-    except CalamineError as error:
-        raise InputError(f"{source.name} is not a readable workbook: {error}.") from error
-
-
-def _check_limits(source: Source) -> None:
-    """A sheet is loaded as a full grid, so one far-off cell could take all the memory."""
-    with open_zip(source) as archive:
-        check_members(source, archive.infolist())
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                xml = archive.read(name)
-                letters = set(re.findall(rb' r="([A-Z]{1,7})[0-9]', xml))
-                rows = max(map(int, set(re.findall(rb' r="[A-Z]*([0-9]{1,10})', xml))), default=0)
-                columns = max(map(_column_number, letters), default=0)
-                check_extent(source.name, rows=rows, columns=columns, most=MAX_SHEET_CELLS)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+    program = [sys.executable, "-P", str(PROGRAM), str(memory), str(wanted)]
+    ended = subprocess.run(program, input=source.stream.read(), capture_output=True)
+    if ended.returncode:
+        raise InputError(
+            f"{source.name} is damaged, or needs more than the limit of {memory // MEGABYTE:,} MB "
+            "of memory: delete its far-off cells, or save it as CSV."
+        )
+    outcome = orjson.loads(ended.stdout)
+    if "error" in outcome:
+        raise InputError(f"{source.name} is not a readable workbook: {outcome['error']}.")
+    sheets: dict[str, list[list[Any]]] = outcome["sheets"]
+    for rows in filter(None, sheets.values()):
+        source.check_extent(rows=len(rows), columns=len(rows[0]))
+    return sheets
 
 
 FORMAT = Format(claims, read, rank=2, unit="row")

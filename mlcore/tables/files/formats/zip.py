@@ -1,15 +1,13 @@
 """A zip of one table, or of several with the same columns, such as doccano's export."""
 
-import io
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 import pyarrow as pa
 
 from mlcore.errors import InputError
-from mlcore.tables.files.archives import ZIP_SIGNATURES, check_members, open_zip
+from mlcore.tables.files.archives import ZIP_SIGNATURES, check_members, open_member, open_zip
 from mlcore.tables.files.blocks import FORMATS, ZIP_MEMBER, Block, Format, format_of
 from mlcore.tables.files.source import Source
 
@@ -26,20 +24,21 @@ def read(source: Source) -> Iterator[Block]:
         check_members(source, members)
         headers = set()
         for member in members:
-            name = f"{source.name}/{member.filename}"
-            inner = replace(source, stream=io.BytesIO(archive.read(member)), name=name)
-            if (kind := format_of(inner)) == "zip":
-                raise InputError(f"{name} is a zip inside a zip: unpack it first.")
-            for cells, lines in FORMATS[kind].read(inner):
-                headers.add(None if kind.startswith("json") else frozenset(cells.column_names))
-                if len(headers) > 1:
-                    raise InputError(f"{source.name} holds different tables: give one at a time.")
-                if len(members) > 1 and ZIP_MEMBER not in cells.column_names:
-                    names = pa.repeat(pa.scalar(member.filename, pa.large_string()), len(lines))
-                    cells = cells.append_column(ZIP_MEMBER, names)
-                yield Block(cells, lines)
+            with open_member(source, archive, member) as inner:
+                if (kind := format_of(inner)) == "zip":
+                    raise InputError(f"{inner.name} is a zip inside a zip: unpack it first.")
+                for cells, lines in FORMATS[kind].read(inner):
+                    headers.add(None if kind.startswith("json") else frozenset(cells.column_names))
+                    if len(headers) > 1:
+                        raise InputError(
+                            f"{source.name} holds different tables: give one at a time."
+                        )
+                    if len(members) > 1 and ZIP_MEMBER not in cells.column_names:
+                        name = pa.scalar(member.filename, pa.large_string())
+                        cells = cells.append_column(ZIP_MEMBER, pa.repeat(name, len(lines)))
+                    yield Block(cells, lines)
     if len(members) == 1:
-        source.name = name
+        source.name = inner.name
 
 
 def _members(archive: zipfile.ZipFile, suffixes: tuple[str, ...]) -> list[zipfile.ZipInfo]:
