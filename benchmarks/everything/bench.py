@@ -1,0 +1,147 @@
+"""A site with one web process and no workers, on which every request and job is measured."""
+
+import os
+import re
+import signal
+import socket
+import statistics
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import httpx
+from django.urls import URLResolver, get_resolver
+
+from benchmarks.everything import meter
+from benchmarks.everything.jobs import run_waiting_jobs
+from benchmarks.everything.meter import Cost
+from benchmarks.processes import children, descendants
+from benchmarks.site import Site, wait_for
+
+API = "/api/v1/"
+REPEATS = 3
+SLOW_SECONDS = 1
+"""A request that takes longer is not repeated."""
+WEB_MEGABYTES = 100
+PLACEHOLDER = re.compile(r"<(?:\w+:)?(\w+)>")
+
+
+class Bench(Site):
+    def __init__(self, home: Path, only: str = "") -> None:
+        super().__init__(home, {})
+        self.costs: list[Cost] = []
+        self.only = only
+
+    def start(self) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as listener, self.log.open("w") as log:
+            self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            bind = f"fd://{listener.fileno()}"
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "moodcrowd", "web", "--workers", "1", "--bind", bind],
+                env=self.environment,
+                stderr=log,
+                pass_fds=[listener.fileno()],
+                start_new_session=True,
+            )
+        self.api = self.client(self.token)
+        with self.signed_in() as browser:
+            self.cookies = browser.cookies
+
+    def note(self, cost: Cost) -> None:
+        self.costs.append(cost)
+        figures = f"{1000 * cost.seconds:9.0f} ms {cost.megabytes:5} MB"
+        print(figures, cost.kind, cost.name, cost.remark, file=sys.stderr, flush=True)
+        web = self.web_process()
+        if meter.heavy_libraries(web) or meter.peak_megabytes(web) > WEB_MEGABYTES:
+            self.renew_web_process()
+
+    def work(self, name: str = "", *, chores: bool = True) -> None:
+        """Run the jobs that wait. `name` says what they work on."""
+        for cost in run_waiting_jobs(chores=chores):
+            self.note(cost._replace(name=f"{cost.name} ({name})" if name else cost.name))
+
+    def send(self, method: str, call: str, name: str = "", **request: Any) -> Any:
+        """Make a REST call that changes something, and return its reply."""
+        cost, reply = self.request(method, API + call, **request)
+        assert reply.is_success, f"{method} {call}: {reply.read()[:500]!r}"
+        self.note(cost._replace(name=name or re.sub(r"/\d+/", "/N/", cost.name)))
+        return reply.json() if reply.content else None
+
+    def start_job(self, call: str, about: str = "", **body: Any) -> Any:
+        reply = self.send("POST", call, json=body)
+        self.work(about)
+        return reply
+
+    def upload(self, call: str, path: Path, **fields: Any) -> Any:
+        with path.open("rb") as file:
+            return self.send(
+                "POST", call, f"{API}{call} {path.name}", files={"file": file}, data=fields
+            )
+
+    def run(self, line: str) -> None:
+        """Time a command, in the site's folder."""
+        if re.search(self.only, line):
+            self.note(meter.command_cost(line, self.home, self.environment))
+
+    def visit(self, address: str, name: str = "") -> None:
+        """Time a GET, unless the address takes none or has nothing to show."""
+        if not re.search(self.only, name := name or address):
+            return
+        cost, reply = self.request("GET", address)
+        if reply.is_client_error or reply.is_redirect:
+            print("Not timed:", name, reply.status_code, file=sys.stderr)
+            return
+        if cost.seconds < SLOW_SECONDS:
+            again = [self.request("GET", address)[0].seconds for _ in range(REPEATS)]
+            cost = cost._replace(seconds=statistics.median(again))
+        failure = f" status {reply.status_code}" * reply.is_server_error
+        self.note(cost._replace(name=name, remark=(cost.remark + failure).strip()))
+
+    def visit_all(
+        self, under: str, ids: Mapping[str, Any], queries: Mapping[str, Sequence[str]] = {}
+    ) -> None:
+        """Every address that matches `under` and whose placeholders `ids` can fill.
+
+        `queries` are by the end of an address, and serve its page and its REST call alike.
+        """
+        for route in routes(get_resolver().url_patterns):
+            if not re.search(under, route) or not set(PLACEHOLDER.findall(route)) <= set(ids):
+                continue
+            address = PLACEHOLDER.sub(lambda found: str(ids[found[1]]), route)
+            name = PLACEHOLDER.sub(lambda found: found[1].upper(), route)
+            name = name.replace("EXTENSION", ids.get("extension", ""))
+            asked = next((queries[end] for end in queries if name.endswith(end)), [""])
+            for query in (f"?{query}" if query else "" for query in asked):
+                self.visit(address + query, name + query)
+
+    def request(self, method: str, address: str, **request: Any) -> tuple[Cost, httpx.Response]:
+        web = self.web_process()
+        meter.forget_peak(web)
+        before = meter.cpu_clocks(descendants(self.process.pid))
+        if not address.startswith(API):
+            request["headers"] = {"Cookie": f"sessionid={self.cookies['sessionid']}"}
+        reply = self.api.request(method, self.url + address, timeout=900, **request)
+        seconds = meter.spent(before, meter.cpu_clocks(descendants(self.process.pid)))
+        loaded = " ".join(meter.heavy_libraries(web))
+        return Cost(method, address, seconds, meter.peak_megabytes(web), loaded), reply
+
+    def web_process(self) -> int:
+        return int(wait_for(lambda: children(self.process.pid))[0])
+
+    def renew_web_process(self) -> None:
+        """So that one address is not blamed for what another left in memory."""
+        swollen = self.web_process()
+        os.kill(swollen, signal.SIGKILL)
+        wait_for(lambda: self.web_process() != swollen)
+        self.api = self.client(self.token)
+        self.api.get(f"{self.url}/readyz")
+
+
+def routes(patterns: Sequence[Any], prefix: str = "/") -> Iterator[str]:
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern)
