@@ -10,6 +10,6 @@ NO_TERMS = "No term passes this rule on an item that has a label."
 
 
 def lexicon_sheet(study: Study, rule: str, question: str) -> Sheet:
-    entries, _ = stored_lexicon(study, rule, question)
-    why_empty = "" if entries else why_no_votes(study) or NO_TERMS
-    return Sheet(COLUMNS, (entry[:3] for entry in entries), why_empty)
+    entries = stored_lexicon(study, rule, question).values_list(*COLUMNS)
+    why_empty = "" if entries.exists() else why_no_votes(study) or NO_TERMS
+    return Sheet(COLUMNS, entries.iterator(), why_empty)

@@ -6,20 +6,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.consensus.freshness import await_fresh
-from annotate.lexicon.entries import LEXICON, Entry
+from annotate.lexicon.entries import LEXICON
+from annotate.lexicon.models import LexiconEntry
 from annotate.lexicon.search import LexiconSearch, contexts_of, find_entries
 from annotate.studies.access import READ, StudyAPI
 from moodcrowd.web.forms import cleaned
 from moodcrowd.web.rest import parameters_of
 
 
-class EntrySerializer(serializers.Serializer[Entry]):
+class EntrySerializer(serializers.Serializer[LexiconEntry]):
     term = serializers.CharField()
     label = serializers.CharField()  # type: ignore[assignment]
     items = serializers.IntegerField()
     contexts = serializers.SerializerMethodField(help_text="Given when a `term` is asked for.")
 
-    def get_contexts(self, entry: Entry) -> list[dict[str, Any]]:
+    def get_contexts(self, entry: LexiconEntry) -> list[dict[str, Any]]:
         return [found._asdict() for found in contexts_of([entry])] if self.context["term"] else []
 
 
@@ -35,6 +36,6 @@ class Lexicon(StudyAPI):
         """Search the lexicon. The whole of it is at `export/lexicon.csv`."""
         search = cleaned(LexiconSearch(request.query_params))
         await_fresh(self.study, LEXICON)
-        entries: Any = find_entries(self.study, **search)[0]
+        entries: Any = find_entries(self.study, **search)
         page: Any = self.paginate_queryset(entries)
         return self.get_paginated_response(EntrySerializer(page, many=True, context=search).data)

@@ -14,8 +14,7 @@ from moodcrowd.web.navigation import page_of
 @study_page(REVIEW)
 def lexicon(request: HttpRequest, member: Member) -> HttpResponse:
     study, search = member.study, cleaned(LexiconSearch(request.GET))
-    viewed_result(study, LEXICON)
-    entries, result = find_entries(study, **search)
+    result, entries = viewed_result(study, LEXICON), find_entries(study, **search)
     if search["term"]:
         context = {"term": search["term"], "entries": entries, "contexts": contexts_of(entries)}
         return render(request, "lexicon/term.html", context)
@@ -27,7 +26,7 @@ def lexicon(request: HttpRequest, member: Member) -> HttpResponse:
         "questions": lexicon_questions(study),
         "labels": next((choice.labels for choice in study.questionnaire.of_kind(Choice)), []),
         "page": page_of(request, entries, 60),
-        "most": entries[0].items if entries else 0,
+        "most": entries.values_list("items", flat=True).first(),
         "result": result,
     }
     return render(request, "lexicon/lexicon.html", context)

@@ -1,17 +1,23 @@
 """The job that builds each rule's lexicon from the answers and the latest labels."""
 
+import orjson
 import pandas as pd
+from django.db import transaction
 
 from annotate.consensus.ballots import BallotBox
 from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
-from annotate.lexicon.entries import LEXICON, RULES, Entry, lexicon_questions, result_name
+from annotate.lexicon.entries import LEXICON, RULES, lexicon_questions, stored_lexicon
+from annotate.lexicon.models import LexiconEntry
 from annotate.questions.kinds.choice import Choice
 from annotate.studies.models import Study
+from mlcore.batches import batches
 from mlcore.lexicon import file_under_labels, keep
-from moodcrowd.database import stream_rows
+from moodcrowd.database import insert_rows, json_text, stream_rows
 from moodcrowd.jobs.models import Job
 
 EXAMPLES = 20
+COLUMNS = ("term", "label", "items", "examples")
+Row = tuple[str, str, int, tuple[int, ...]]
 
 
 def refresh_lexicons(job: Job) -> None:
@@ -25,8 +31,7 @@ def refresh_lexicons(job: Job) -> None:
             picks = question.picked_terms(box.ballots(question))
             labels = item_labels(box, otherwise=question.name)
             for rule in RULES:
-                with computing(study, result_name(question, rule), revision) as lexicon:
-                    lexicon["entries"] = list(map(tuple, entries(keep(picks, rule), labels)))
+                store_entries(study, question.name, rule, entries(keep(picks, rule), labels))
 
 
 def item_labels(box: BallotBox, *, otherwise: str) -> dict[int, str]:
@@ -37,11 +42,25 @@ def item_labels(box: BallotBox, *, otherwise: str) -> dict[int, str]:
     return dict.fromkeys(box.answers["item"].tolist(), otherwise)
 
 
-def entries(kept: pd.DataFrame, labels: dict[int, str]) -> list[Entry]:
+def entries(kept: pd.DataFrame, labels: dict[int, str]) -> set[Row]:
     examples: dict[tuple[str, str | None], list[int]] = {}
     for item, term in zip(kept["item"].tolist(), kept["term"].tolist(), strict=True):
         examples.setdefault((term, labels.get(item)), []).append(item)
-    return [
-        Entry(term, label, items, examples[term, label][:EXAMPLES])
-        for term, label, items in file_under_labels(kept, labels).itertuples(index=False)
-    ]
+    return {
+        (term, label, items, tuple(examples[term, label][:EXAMPLES]))
+        for term, label, items in file_under_labels(kept, labels).to_numpy().tolist()
+    }
+
+
+def store_entries(study: Study, question: str, rule: str, rows: set[Row]) -> None:
+    """Write only what changed, so that annotators never wait long."""
+    stored = stored_lexicon(study, rule, question).order_by().values_list("pk", *COLUMNS)
+    ids = {
+        (term, label, items, tuple(orjson.loads(examples))): pk
+        for pk, term, label, items, examples in stream_rows(stored)
+    }
+    new = [(study.pk, question, rule, *row[:3], json_text(row[3])) for row in rows - ids.keys()]
+    with transaction.atomic():
+        for gone in batches([ids[row] for row in ids.keys() - rows]):
+            LexiconEntry.objects.filter(pk__in=gone).delete()
+        insert_rows(LexiconEntry, ("study_id", "question", "rule", *COLUMNS), sorted(new))

@@ -1,12 +1,14 @@
 """Looking terms up, and seeing them in their texts."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django import forms
+from django.db.models import QuerySet
 
-from annotate.consensus.freshness import Stored
 from annotate.items.models import Item
-from annotate.lexicon.entries import RULES, Entry, stored_lexicon
+from annotate.lexicon.entries import RULES, stored_lexicon
+from annotate.lexicon.models import LexiconEntry
 from annotate.studies.models import Study
 from mlcore.text.tokens import as_term, tokenize
 
@@ -33,21 +35,17 @@ class Context(NamedTuple):
 
 def find_entries(
     study: Study, *, rule: str, question: str, label: str, q: str, term: str
-) -> tuple[list[Entry], Stored]:
-    entries, result = stored_lexicon(study, rule, question)
-    part = as_term(q)
-    found = [
-        e for e in entries if part in e.term and label in ("", e.label) and term in ("", e.term)
-    ]
-    return found, result
+) -> QuerySet[LexiconEntry]:
+    asked = {"term__contains": as_term(q), "label": label, "term": term}
+    return stored_lexicon(study, rule, question).filter(**{k: v for k, v in asked.items() if v})
 
 
-def contexts_of(entries: list[Entry]) -> list[Context]:
+def contexts_of(entries: Collection[LexiconEntry]) -> list[Context]:
     items = Item.objects.in_bulk([item_id for entry in entries for item_id in entry.examples])
     return [context_in(items[item_id], entry) for entry in entries for item_id in entry.examples]
 
 
-def context_in(item: Item, entry: Entry) -> Context:
+def context_in(item: Item, entry: LexiconEntry) -> Context:
     text = item.text
     # A free tag need not be a word of the text.
     start, end, _ = next((t for t in tokenize(text) if t.term == entry.term), (0, 0, ""))

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 
 from annotate.confirming.actions import REFUSAL, asked_keys, crowd_verdicts, open_confirmation
 from annotate.exports.sheet import Sheet
 from annotate.items.actions import NewItem
-from annotate.lexicon.entries import Entry, lexicon_questions, stored_lexicon
+from annotate.lexicon.entries import lexicon_questions, stored_lexicon
 from annotate.questions.kinds.choice import Choice
 from annotate.questions.presets import Preset, choice
 from annotate.studies.models import Study
@@ -40,8 +40,9 @@ class GrowingLexicon:
     question: str = ""
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        return stored_lexicon(self.study, self.rule, self.question)[0]
+    def entries(self) -> list[Any]:
+        entries = stored_lexicon(self.study, self.rule, self.question)
+        return list(entries.values_list("term", "label", "items", named=True))
 
     @cached_property
     def subject(self) -> str:
