@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, QuerySet
 
-from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
+from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, NOT_A_TASK, Item
 from annotate.items.word_index import index_texts
 from annotate.queue.slots import apply_vote_policy
 from annotate.studies.models import Study
@@ -123,8 +123,8 @@ def settled_values(item: Item) -> dict[str, Any]:
 
 def recount_items(study: Study) -> None:
     first_cap = study.first_cap
-    counts = dict(study.items.values_list("role").annotate(Count("pk")))
-    study.task_count = counts.get(Item.Role.TASK, 0)
+    counts = dict(study.items.filter(NOT_A_TASK).values_list("role").annotate(Count("pk")))
+    study.task_count = study.items.count() - sum(counts.values())
     study.gold_count = counts.get(Item.Role.GOLD, 0)
     study.practice_count = counts.get(Item.Role.PRACTICE, 0)
     study.save(update_fields=["task_count", "gold_count", "practice_count"])

@@ -7,6 +7,7 @@ from annotate.questions.question import Content
 MAX_KEY_LENGTH = 255
 MAX_TEXT_LENGTH = 100_000
 UNFINISHED = Q(cap__gt=F("answered"))
+NOT_A_TASK = ~Q(role="task")
 LOTS = 2**32
 
 
@@ -60,6 +61,7 @@ class Item(models.Model):
                 condition=UNFINISHED & Q(priority__gt=0),
                 name="item_by_priority",
             ),
+            models.Index(fields=["study", "role"], condition=NOT_A_TASK, name="item_not_a_task"),
             models.Index(fields=["study", "position"], condition=Q(role="gold"), name="gold_item"),
             models.Index(
                 fields=["study", "position"], condition=Q(role="practice"), name="practice_item"

@@ -12,7 +12,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from pyroaring import BitMap64
 
 from annotate.consensus.models import Consensus
-from annotate.items.models import UNFINISHED, Item
+from annotate.items.models import NOT_A_TASK, UNFINISHED, Item
 from annotate.items.word_index import FEW_ITEMS, items_holding
 from annotate.queue.models import Lease
 from annotate.studies.models import Study
@@ -142,5 +142,7 @@ def chosen_ids(study: Study, q: str, show: str) -> BitMap64 | None:
         flags = Lease.objects.filter(state=Lease.State.FLAGGED, member__study=study)
         limits.append(BitMap64(flags.values_list("item_id", flat=True)))
     if show in ROLES:
-        limits.append(BitMap64(study.items.filter(role=show).values_list("pk", flat=True)))
+        limits.append(
+            BitMap64(study.items.filter(NOT_A_TASK, role=show).values_list("pk", flat=True))
+        )
     return reduce(and_, limits) if limits else None

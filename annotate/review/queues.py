@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from django import forms
 from django.db.models import F, Q, QuerySet
@@ -11,7 +10,8 @@ from django.db.models import F, Q, QuerySet
 from annotate.agreement.jobs import DOUBTS
 from annotate.consensus.freshness import stored_result
 from annotate.consensus.models import Consensus, Ruling
-from annotate.items.models import LOTS, Item, by_lot
+from annotate.items.models import LOTS, NOT_A_TASK, Item, by_lot
+from annotate.items.search import Found, Run
 from annotate.questions.question import Question
 from annotate.studies.models import Study
 from mlcore.errors import InputError
@@ -41,20 +41,35 @@ class Queues:
     study: Study
     question: Question
 
-    def waiting(self, queue: str, *, without: Sequence[int] = ()) -> Any:
-        """Item ids in order, as a list or a query."""
+    def waiting(self, queue: str) -> Found | list[int]:
+        """Item ids in order. The audit lists about a thousand, and more when those are done."""
         if queue == "errors":
-            return [item for item in self.doubts if item not in without]
-        verdicts = self.settled() if queue == "audit" else self.disputed()
-        return verdicts.exclude(item__in=without).values_list("item_id", flat=True)
+            return list(self.doubts)
+        if queue == "audit":
+            return self.drawn(without=())
+        ids = self.disputed().values_list("item_id", flat=True)
+        return Found(self.count_disputed(), Run(ids))
 
     def first(self, queue: str, *, without: Sequence[int]) -> list[int]:
         """The item at the head of the queue, if there is one."""
-        waiting = self.waiting(queue, without=without)
-        if queue == "audit":  # The lowest lots nearly always hold one, and are few to sort.
-            lowest = LOTS * LOW_LOTS // max(self.study.task_count, LOW_LOTS)
-            return list(waiting.alias(lot=BY_LOT).filter(lot__lt=lowest)[:1] or waiting[:1])
-        return list(waiting[:1])
+        if queue == "errors":
+            return [item for item in self.doubts if item not in without][:1]
+        if queue == "audit":
+            return self.drawn(without=without)[:1]
+        return list(self.disputed().exclude(item__in=without).values_list("item_id", flat=True)[:1])
+
+    def drawn(self, *, without: Sequence[int]) -> list[int]:
+        """The lowest lots nearly always hold some, and are few to sort."""
+        waiting = self.settled().exclude(item__in=without).values_list("item_id", flat=True)
+        lowest = LOTS * LOW_LOTS // max(self.study.task_count, LOW_LOTS)
+        return list(waiting.alias(lot=BY_LOT).filter(lot__lt=lowest) or waiting[:LOW_LOTS])
+
+    def count_disputed(self) -> int:
+        """All, less the few that have left the queue: joining each to its item is far slower."""
+        disputed = Consensus.objects.filter(question=self.question.name, dispute__gt=0)
+        ruled = rulings_on(self.study, self.question).order_by().values("item_id")
+        left = ruled.union(self.study.items.filter(NOT_A_TASK).values("pk"))
+        return disputed.filter(study=self.study).count() - disputed.filter(item__in=left).count()
 
     def unruled(self) -> QuerySet[Consensus]:
         ruled = Ruling.objects.filter(question=self.question.name).values("item_id")
