@@ -174,6 +174,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='LexiconEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.CharField(max_length=100)),
+                ('rule', models.CharField(max_length=20)),
+                ('label', models.CharField(max_length=200)),
+                ('items', models.IntegerField(help_text='How many items the term was kept on.')),
+                ('term', models.TextField()),
+                ('examples', models.JSONField(help_text='The ids of some of those items.')),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='lexicon_entries', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Lineage',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -418,6 +431,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='item',
+            index=models.Index(condition=models.Q(('role', 'task'), _negated=True), fields=['study', 'role'], name='item_not_a_task'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
             index=models.Index(condition=models.Q(('role', 'gold')), fields=['study', 'position'], name='gold_item'),
         ),
         migrations.AddIndex(
@@ -451,6 +468,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='consensus',
             constraint=models.UniqueConstraint(fields=('item', 'question'), name='one_verdict'),
+        ),
+        migrations.AddIndex(
+            model_name='lexiconentry',
+            index=models.Index(fields=['study', 'question', 'rule', '-items'], name='commonest'),
         ),
         migrations.AddField(
             model_name='standing',
