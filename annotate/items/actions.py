@@ -1,12 +1,13 @@
 """Adding items, and changing the part that they play."""
 
 import random
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Max, QuerySet
 
-from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, NOT_A_TASK, Item
+from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
 from annotate.items.word_index import index_texts
 from annotate.queue.slots import apply_vote_policy
 from annotate.studies.models import Study
@@ -32,18 +33,32 @@ class NewItem(NamedTuple):
     role: str = Item.Role.TASK.value
 
 
-def add_items(study: Study, items: Sequence[NewItem]) -> int:
-    """Add the items whose keys are new, all or none, and return how many those were."""
+def last_id(study: Study) -> int:
+    return int(study.items.aggregate(last=Max("pk", default=0))["last"])
+
+
+def new_positions(study: Study, count: int) -> Iterator[int]:
+    """Row ids only grow, so positions after the highest one come after every earlier item's."""
+    first = last_id(study) + 1
+    positions = list(range(first, first + count))
+    if study.shuffle:
+        random.shuffle(positions)
+    return iter(positions)
+
+
+def add_items(
+    study: Study, items: Sequence[NewItem], positions: Iterator[int] | None = None
+) -> int:
+    """Add the items whose keys are new, all or none, and return how many those were.
+
+    The parts of a file share its `new_positions`, so that it is shuffled as a whole.
+    """
     with changing(study):
         known = item_ids(study, [item.key for item in items])
         new = list({item.key: item for item in items if item.key not in known}.values())
         for item in new:
             check_item(item)
-        # Row ids only grow, so positions after the highest one come after every earlier item's.
-        first = (study.items.aggregate(last=Max("pk"))["last"] or 0) + 1
-        positions = list(range(first, first + len(new)))
-        if study.shuffle:
-            random.shuffle(positions)
+        last, positions = last_id(study), positions or new_positions(study, len(new))
         study_id, cap = study.pk, opening_cap(study)
         rows = (
             (
@@ -52,14 +67,14 @@ def add_items(study: Study, items: Sequence[NewItem]) -> int:
                 json_text(item.extra) if item.extra else None,
                 *item[:5],
             )
-            for position, item in zip(positions, new, strict=True)
+            for item, position in zip(new, positions, strict=False)
         )
         insert_rows(Item, COLUMNS, rows)
-        index_texts(study, stream_rows(study.items.filter(pk__gte=first).values_list("pk", "text")))
+        index_texts(study, stream_rows(study.items.filter(pk__gt=last).values_list("pk", "text")))
         columns = {name: None for item in new for name in item.extra or ()}
         study.columns = list(dict.fromkeys([*study.columns, *columns]))
         study.save(update_fields=["columns"])
-        recount_items(study)
+        count_items(study, Counter(item.role for item in new))
     return len(new)
 
 
@@ -95,8 +110,10 @@ def set_role(study: Study, items: QuerySet[Item], role: Item.Role) -> None:
         if role in NEEDS_TRUTH and (bare := items.filter(truth__isnull=True).first()):
             raise InputError(f"Item {bare.key!r} needs its right answer first.", field="role")
         cap = opening_cap(study) if role == Item.Role.TASK else 0
-        items.exclude(role=role).update(role=role, cap=cap, priority=0, in_sample=False)
-        recount_items(study)
+        moving, change = items.exclude(role=role), Counter[str]()
+        change.subtract(moving.values_list("role", flat=True))
+        change[role] = moving.update(role=role, cap=cap, priority=0, in_sample=False)
+        count_items(study, change)
 
 
 def edit_item(item: Item, *, role: Item.Role | None = None, truth: Any = None) -> None:
@@ -121,12 +138,12 @@ def settled_values(item: Item) -> dict[str, Any]:
     return values | dict(item.rulings.values_list("question", "value"))
 
 
-def recount_items(study: Study) -> None:
+def count_items(study: Study, change: Counter[str]) -> None:
+    """`change` is by role. Counting afresh would cost every part of an import the whole study."""
     first_cap = study.first_cap
-    counts = dict(study.items.filter(NOT_A_TASK).values_list("role").annotate(Count("pk")))
-    study.task_count = study.items.count() - sum(counts.values())
-    study.gold_count = counts.get(Item.Role.GOLD, 0)
-    study.practice_count = counts.get(Item.Role.PRACTICE, 0)
+    study.task_count += change[Item.Role.TASK]
+    study.gold_count += change[Item.Role.GOLD]
+    study.practice_count += change[Item.Role.PRACTICE]
     study.save(update_fields=["task_count", "gold_count", "practice_count"])
     if study.first_cap != first_cap and not study.pilot_items:  # The budget has to go further.
         apply_vote_policy(study)

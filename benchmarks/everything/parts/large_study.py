@@ -3,13 +3,14 @@
 Copying its rows takes a fifth of the time that importing them and computing their results would.
 """
 
+from collections import Counter
 from collections.abc import Container
 from typing import Any
 
 from django.db import connection, models, transaction
 
 from annotate.consensus.models import Consensus, Result
-from annotate.items.actions import recount_items
+from annotate.items.actions import count_items
 from annotate.items.models import Item
 from annotate.items.word_index import index_texts
 from annotate.people.models import Member
@@ -47,7 +48,7 @@ def multiply(large: Study) -> None:
                 copy_rows(model, step, changes | {"id": f"id + {copy * step}"})
             new = large.items.filter(pk__gt=copy * last[Item])
             index_texts(large, new.values_list("pk", "text"))
-    recount_items(large)
+    count_items(large, Counter(large.items.values_list("role", flat=True)))
     for result in large.results.filter(name__in=["skills", "annotators", "agreement"]):
         Result.objects.filter(pk=result.pk).update(data=with_copied_people(result.data, names))
     if on_postgresql():
