@@ -12,6 +12,7 @@ from annotate.imports.actions import IMPORT, STUDY_IMPORT, request_import, reque
 from annotate.imports.forms import NO_COLUMN, OptionsForm, chosen_columns, column_choices, prefixed
 from annotate.imports.models import StagedUpload
 from annotate.imports.staging import stage
+from annotate.imports.turns import STORING
 from annotate.people.models import Member
 from annotate.questions.questionnaire import KINDS
 from annotate.studies.access import MANAGE, study_page
@@ -71,6 +72,7 @@ def upload_page(request: HttpRequest, study: Study | None, jobs: QuerySet[Job]) 
         address = f"{context['home']}{stage(request.FILES.getlist('file'), study, user).pk}/"
         by_script = request.headers.get("Accept") == "application/json"
         return JsonResponse({"preview": address}) if by_script else redirect(address)
+    context["storing"] = STORING
     context["page"] = page_of(request, jobs.order_by("-pk"), 10)
     uploads = [job.arguments["upload"] for job in context["page"]]
     context["kept"] = set(StagedUpload.objects.filter(pk__in=uploads).values_list("pk", flat=True))

@@ -104,7 +104,7 @@ class Planner:
                 f"{self.upload.file} needs a `truth` column, with right answers to a "
                 f"question that has a consensus, to make {role} items."
             )
-        may_be_bare = len(self.upload.votes) and not has_content(self.study)
+        may_be_bare = len(self.upload.votes) and not self.study_has_other_texts()
         known, new = self.plan.known, self.plan.items
         for line, item, truth in self.item_rows():
             try:
@@ -115,6 +115,13 @@ class Planner:
                     self.plan_item(item, truth, may_be_bare=bool(may_be_bare))
             except InputError as error:
                 raise self.upload.refusal(line, error) from None
+
+    def study_has_other_texts(self) -> bool:
+        """The file's own do not count, so that it reads the same after half of it is stored."""
+        frame, known = self.upload.items, self.plan.known
+        told = frame["item"][frame["text"] != ""].tolist() if "text" in frame else []
+        own = sum(key in known and known[key].content != NOTHING for key in {*told, *self.clips})
+        return self.study.items.exclude(text="", audio="")[own:].exists()
 
     def item_rows(self) -> Iterator[tuple[int, NewItem, str]]:
         frame = self.upload.items
@@ -236,7 +243,3 @@ class Planner:
             except InputError as error:
                 raise self.upload.refusal(line, f"{question.name}: {error}") from None
         return values
-
-
-def has_content(study: Study) -> bool:
-    return study.items.exclude(text="", audio="").exists()

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import Any
 
+from django.db import transaction
+
 from annotate.imports.actions import Options
 from annotate.imports.bundle import Bundle, opened
 from annotate.imports.clips import Clips
@@ -16,6 +18,7 @@ from annotate.imports.reading import read_bundle
 from annotate.imports.recordings import store_recording
 from annotate.imports.report import summary
 from annotate.imports.staging import discard, files_of, staged_upload
+from annotate.imports.turns import STORING
 from annotate.imports.writing import write_plan
 from annotate.studies.actions import create_study, delete_study
 from annotate.studies.models import Study
@@ -26,6 +29,8 @@ from mlcore.errors import InputError
 from mlcore.tables import Upload
 from moodcrowd.jobs.models import Job
 
+RESUMED = "The import was interrupted, and went on. What it had stored is counted as already there."
+
 
 def run_import(job: Job) -> dict[str, Any]:
     study, staged = Study.objects.get(pk=job.study_id or 0), staged_upload(job.arguments["upload"])
@@ -35,6 +40,8 @@ def run_import(job: Job) -> dict[str, Any]:
         raise InputError(IS_ARCHIVE)
     with opened(files) as bundle:
         upload = read_bundle(bundle, reader_kinds(study.questionnaire), options.columns)
+        if job.progress > STORING:  # As an earlier try left it.
+            upload.notes.append(RESUMED)
         result = import_upload(job, study, upload, bundle, options)
     discard(staged)
     return result
@@ -46,8 +53,8 @@ def run_study_import(job: Job) -> dict[str, Any]:
     job.report(0.05, "Reading the file")
     if is_archive(files):
         with unpacked(files[0]) as archive, new_study(job, archive.settings) as study:
-            job.report(0.5, "Storing")
-            result = restore_study(study, archive)
+            job.report(0.2, "Checking every row")
+            result = restore_study(job, study, archive)
     else:
         with opened(files) as bundle:
             upload = read_bundle(bundle, job.arguments["kinds"], options.columns)
@@ -60,10 +67,15 @@ def run_study_import(job: Job) -> dict[str, Any]:
 
 @contextmanager
 def new_study(job: Job, settings: dict[str, Any]) -> Iterator[Study]:
-    """It is deleted again if filling it fails. One transaction would keep annotators waiting."""
+    """It is deleted again if filling it fails, or by the next try if the worker is killed."""
     if job.user is None:
         raise InputError("The account that asked for this import is gone.")
-    study = create_study(job.user, **settings | job.arguments["names"])
+    for unfinished in Study.objects.filter(pk=job.arguments.get("unfinished")):
+        delete_study(unfinished)
+    with transaction.atomic():
+        study = create_study(job.user, **settings | job.arguments["names"])
+        job.arguments["unfinished"] = study.pk
+        job.save(update_fields=["arguments"])
     try:
         yield study
     except BaseException:
@@ -74,12 +86,12 @@ def new_study(job: Job, settings: dict[str, Any]) -> Iterator[Study]:
 def import_upload(
     job: Job, study: Study, upload: Upload, bundle: Bundle, options: Options
 ) -> dict[str, Any]:
-    job.report(0.35, "Checking every row")
+    job.report(0.2, "Checking every row")
     clips = Clips(study, upload, bundle, options.columns) if bundle.audio else None
     plan = Planner(study, upload, options, clips.by_key if clips else {}).make()
     left_out = apply_filters(study, plan, options)
-    job.report(0.7, "Storing")
+    job.report(STORING, "Storing")
     for recording in clips.recordings.values() if clips else ():
         store_recording(study, recording)
-    counts = write_plan(study, plan, options) | {"left_out": left_out}
+    counts = write_plan(job, study, plan, options) | {"left_out": left_out}
     return {"message": summary(counts), **counts, "layout": upload.layout, "notes": upload.notes}

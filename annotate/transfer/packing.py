@@ -3,23 +3,32 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.db.models import QuerySet, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Replace
+from django.utils.text import slugify
 
 from annotate.consensus.models import Ruling
 from annotate.exports.files import stored_chunks
+from annotate.games.models import Arcade, Player, Standing
 from annotate.people.models import Role
 from annotate.queue.models import Lease
 from annotate.snapshots.frozen import STORED_FILES
 from annotate.snapshots.models import CHOICES
 from annotate.studies.models import SETTINGS, Study
 from annotate.transfer import layout
+from annotate.versions.models import ModelVersion
 from mlcore.writers import WRITERS
 from mlcore.writers.archive import zipped
 from mlcore.writers.values import as_json
+from moodcrowd.storage import files_under
 
 Entry = tuple[str, Iterable[bytes]]
-REFERENCES = {"item": "item__key", "member": "member__pseudonym", "reviewer": "reviewer__pseudonym"}
+REFERENCES = {
+    "item": "item__key",
+    "member": "member__pseudonym",
+    "reviewer": "reviewer__pseudonym",
+    "player": "player__member__pseudonym",
+}
 
 
 def pack_study(study: Study, *, names: bool = False) -> Iterator[bytes]:
@@ -33,11 +42,13 @@ def entries(study: Study, names: bool) -> Iterator[Entry]:
     yield table(layout.RulingRow, Ruling.objects.filter(item__study=study))
     passed = [Lease.State.SKIPPED, Lease.State.FLAGGED]
     yield table(layout.PassRow, Lease.objects.filter(member__study=study, state__in=passed))
+    yield from game_entries(study, names)
     people = study.members.exclude(role=Role.READER)
     yield table(layout.MemberRow, people, name="name" if names else Value(""))
     within = Replace("audio", Value(f"{study.folder}/"))
     yield table(layout.ItemRow, study.items.all(), audio=within)
     yield from snapshot_entries(study)
+    yield from model_entries(study)
     recordings = study.items.exclude(audio="").values_list("audio", flat=True)
     for name in recordings.order_by("audio").distinct():
         yield name.removeprefix(f"{study.folder}/"), stored_chunks(name)
@@ -58,6 +69,22 @@ def table(row: type[layout.Row], rows: QuerySet[Any], **instead: Any) -> Entry:
 
 def lines(row: type[layout.Row], rows: Iterable[Any]) -> Entry:
     return row.file, WRITERS["jsonl"].write(dict.fromkeys(row.model_fields, object), rows)
+
+
+def game_entries(study: Study, names: bool) -> Iterator[Entry]:
+    yield table(layout.ArcadeRow, Arcade.objects.filter(study=study))
+    yield table(layout.RoundRow, study.rounds.exclude(finished_at=None))
+    yield table(layout.StandingRow, Standing.objects.filter(study=study))
+    players = Player.objects.filter(member__study=study)
+    yield table(layout.PlayerRow, players, nickname="nickname" if names else "member__pseudonym")
+
+
+def model_entries(study: Study) -> Iterator[Entry]:
+    serving = ModelVersion.objects.filter(lineage__study=study, lineage__serving=F("pk"))
+    for number, version in enumerate(serving.select_related("lineage").order_by("lineage"), 1):
+        title = slugify(version.lineage.name.replace(f":{study.pk}", "", 1).replace(":", "-"))
+        for name in sorted(files_under(version.folder)):
+            yield f"models/{number}-{title}{name.removeprefix(version.folder)}", stored_chunks(name)
 
 
 def snapshot_entries(study: Study) -> Iterator[Entry]:

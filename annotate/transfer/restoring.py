@@ -1,48 +1,42 @@
 """Filling a new study from its zip."""
 
-import secrets
 from collections import Counter
 from functools import partial
-from hashlib import sha256
+from itertools import chain
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import IntegrityError
 
 from annotate.consensus.models import Ruling
-from annotate.exports.files import stored_chunks
+from annotate.games.models import Arcade, Player, Round, Standing
 from annotate.imports.plan import ANY_TEXT, NOTHING
 from annotate.imports.recordings import STORED_NAME, store_recording, unpack_recording
-from annotate.items.actions import NewItem, add_items, check_item
+from annotate.imports.turns import in_turns, refresh_statistics_after
+from annotate.items.actions import NewItem, add_items, check_item, new_positions
 from annotate.items.models import MAX_TEXT_LENGTH, Item
 from annotate.people.models import Member
 from annotate.questions.kinds.text import Text
 from annotate.questions.question import Content
 from annotate.queue.budget import recount_purse
 from annotate.queue.models import Answer, Lease
-from annotate.snapshots.datasheet import data_sheet
-from annotate.snapshots.frozen import STORED_FILES, Frozen
-from annotate.snapshots.models import CHOICES, Snapshot
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from annotate.transfer import layout
+from annotate.transfer.snapshots import restored_snapshot
 from annotate.transfer.unpacking import Archive
-from mlcore.batches import batches
 from mlcore.errors import InputError
-from mlcore.tables.votes.work import SHAPE_ERRORS
-from moodcrowd.database import add_to_rows, insert_rows, json_text, time_value
+from moodcrowd.database import add_to_rows, insert_rows, json_text, stream_rows, time_value
+from moodcrowd.jobs.models import Job
 
 ANSWER_COLUMNS = ["study_id", "item_id", "member_id", "hidden", "superseded", "source", "surplus"]
 ANSWER_COLUMNS += ["seconds", "created_at", "values"]
 
 
-def restore_study(study: Study, archive: Archive) -> dict[str, Any]:
+def restore_study(job: Job, study: Study, archive: Archive) -> dict[str, Any]:
     """`study` is new and empty. If this fails, the caller deletes it."""
     restorer = Restorer(study, archive)
     try:
-        restorer.write()
+        restorer.write(job)
     except IntegrityError:
         raise InputError("The study's zip lists an annotator, answer or ruling twice.") from None
     items, answers = len(restorer.items), len(restorer.answers)
@@ -71,11 +65,19 @@ class Restorer:
         )
         self.member_list, self.members = members, {member.pseudonym: member for member in members}
         self.answers = archive.each(layout.AnswerRow, self.answer)
-        self.rulings = archive.each(layout.RulingRow, self.ruling)
-        self.passes = archive.each(
-            layout.PassRow, lambda row: (row, self.member(row.member, row.item))
-        )
-        self.snapshots = archive.each(layout.SnapshotRow, self.snapshot)
+        self.on_items: list[list[tuple[str, Any]]] = [
+            archive.each(layout.RulingRow, self.ruling),
+            archive.each(layout.PassRow, self.passed),
+            archive.each(layout.RoundRow, self.round),
+        ]
+        """Rows that wait for their item's row id, each with that item's key."""
+        self.players = dict(archive.each(layout.PlayerRow, self.player))
+        self.others: list[list[Any]] = [
+            list(self.players.values()),
+            archive.each(layout.StandingRow, self.standing),
+            archive.each(layout.ArcadeRow, lambda row: Arcade(study=study, **row.model_dump())),
+            archive.each(layout.SnapshotRow, partial(restored_snapshot, study, archive)),
+        ]
 
     def clean(self, key: str, values: dict[str, Any]) -> dict[str, Any]:
         if (content := self.contents.get(key)) is None:
@@ -86,8 +88,9 @@ class Restorer:
             for name, value in values.items()
         }
 
-    def member(self, pseudonym: str, item: str) -> Member:
-        self.clean(item, {})
+    def member(self, pseudonym: str, item: str | None = None) -> Member:
+        if item is not None:
+            self.clean(item, {})
         if pseudonym not in self.members:
             raise InputError(f"there is no annotator {pseudonym[:40]!r}.")
         return self.members[pseudonym]
@@ -130,54 +133,47 @@ class Restorer:
         ruling.reviewer = self.members.get(row.reviewer or "")
         return row.item, ruling
 
-    def snapshot(self, row: layout.SnapshotRow) -> Snapshot:
-        choices = {name: row.choices[name] for name in CHOICES if name in row.choices}
-        folder = f"{self.study.folder}/snapshots/{secrets.token_hex(8)}"
-        own = row.model_dump(exclude={"choices"})
-        snapshot, digest = Snapshot(study=self.study, folder=folder, **choices, **own), sha256()
-        try:
-            snapshot.clean_fields()
-            for name in STORED_FILES:
-                with self.archive.open(f"snapshots/{snapshot.name}/{name}") as file:
-                    default_storage.save(f"{folder}/{name}", File(file))
-            data_sheet(Frozen(snapshot))
-        except (ValidationError, ZeroDivisionError, *SHAPE_ERRORS):
-            raise InputError("this snapshot is damaged.") from None
-        for name in STORED_FILES[:2]:
-            for chunk in stored_chunks(f"{folder}/{name}"):
-                digest.update(chunk)
-        if digest.hexdigest() != snapshot.content_hash:
-            raise InputError("this snapshot's files do not match its hash.")
-        return snapshot
+    def passed(self, row: layout.PassRow) -> tuple[str, Lease]:
+        lease = Lease(holds_slot=False, **row.model_dump(exclude={"item", "member"}))
+        lease.member, lease.expires_at = self.member(row.member, row.item), row.issued_at
+        return row.item, lease
 
-    def write(self) -> None:
-        study = self.study
+    def round(self, row: layout.RoundRow) -> tuple[str, Round]:
+        played = Round(study=self.study, **row.model_dump(exclude={"item", "member"}))
+        played.member, played.state = self.member(row.member, row.item), Round.State.SCORED
+        return row.item, played
+
+    def player(self, row: layout.PlayerRow) -> tuple[str, Player]:
+        player = Player(member=self.member(row.member), nickname=row.nickname, hidden=row.hidden)
+        return row.member, player
+
+    def standing(self, row: layout.StandingRow) -> Standing:
+        if (player := self.players.get(row.player)) is None:
+            raise InputError(f"there is no player {row.player[:40]!r}.")
+        return Standing(study=self.study, player=player, game=row.game, points=row.points)
+
+    def write(self, job: Job) -> None:
+        study, turns = self.study, partial(in_turns, job, self.study)
+        study.columns = self.archive.header.columns
+        study.save(update_fields=["columns"])
+        turns(
+            self.items, partial(add_items, study, positions=new_positions(study, len(self.items)))
+        )
+        turns(self.sample, lambda keys: study.items.filter(key__in=keys).update(in_sample=True))
+        turns(self.member_list, Member.objects.bulk_create)
+        ids = dict(stream_rows(study.items.values_list("key", "pk")))
+        answers = [(study.pk, ids[key], member.pk, *rest) for key, member, *rest in self.answers]
+        turns(answers, add_answers)
+        for key, row in chain(*self.on_items):
+            row.item_id = ids[key]
+        for rows in (*self.others, *([row for _, row in keyed] for keyed in self.on_items)):
+            turns(rows, lambda some: type(some[0]).objects.bulk_create(some))
         with changing(study):
-            study.columns = self.archive.header.columns
-            study.save(update_fields=["columns"])
-            add_items(study, self.items)
-            ids = dict(study.items.values_list("key", "pk"))
-            for keys in batches(self.sample):
-                study.items.filter(key__in=keys).update(in_sample=True)
-            Member.objects.bulk_create(self.member_list)
-            rows = [(study.pk, ids[key], member.pk, *rest) for key, member, *rest in self.answers]
-            insert_rows(Answer, ANSWER_COLUMNS, rows)
-            counted = (
-                item for _, item, _, hidden, superseded, *_ in rows if not (hidden or superseded)
-            )
-            add_to_rows(Item, "answered", Counter(counted))
-            for key, ruling in self.rulings:
-                ruling.item_id = ids[key]
-            Ruling.objects.bulk_create(ruling for _, ruling in self.rulings)
-            Lease.objects.bulk_create(
-                Lease(
-                    member=member,
-                    item_id=ids[row.item],
-                    holds_slot=False,
-                    expires_at=row.issued_at,
-                    **row.model_dump(exclude={"item", "member"}),
-                )
-                for row, member in self.passes
-            )
-            Snapshot.objects.bulk_create(self.snapshots)
             recount_purse(study)
+        refresh_statistics_after(items=len(ids), answers=len(answers))
+
+
+def add_answers(rows: list[tuple[Any, ...]]) -> None:
+    insert_rows(Answer, ANSWER_COLUMNS, rows)
+    counted = (item for _, item, _, hidden, superseded, *_ in rows if not (hidden or superseded))
+    add_to_rows(Item, "answered", Counter(counted))

@@ -4,11 +4,14 @@ from zipfile import ZipFile
 import pytest
 
 from annotate.consensus.models import Ruling
+from annotate.games.models import Arcade, Player, Standing
+from annotate.learning.actions import classifier_of
 from annotate.people.actions import set_status
 from annotate.people.models import Member
 from annotate.queue.models import Lease
 from annotate.studies.actions import rename_label
 from annotate.studies.models import SETTINGS, Study
+from annotate.versions.actions import add_version
 from tests.support.every_kind import study_of_every_kind
 from tests.support.exchange import fetch, finished, import_file, send_file, study_from, tone, zip_of
 from tests.support.studies import Annotator
@@ -83,6 +86,29 @@ def test_every_kind_of_answer_arrives(api, make_study):
     study = study_of_every_kind(make_study, items=3)
     copy = copy_of(api, fetch(api, study, "export/study.zip"))
     assert fetch(api, copy, "export/votes.jsonl") == fetch(api, study, "export/votes.jsonl")
+
+
+def test_game_rounds_arrive_and_the_serving_model_is_in_the_zip(api, study):
+    member, item = study.members.get(name="ann@example.org"), study.items.first()
+    player = Player.objects.create(member=member, nickname="Annie")
+    Standing.objects.create(study=study, player=player, game="wordminer", points=7)
+    Arcade.objects.create(study=study, switches={"wordminer": True}, hidden_tags=["rude"])
+    played = {"member": member, "item": item, "game": "wordminer", "number": 1, "match": "m"}
+    study.rounds.create(**played, state="scored", finished_at=5, points=7, play={"words": ["a"]})
+    study.rounds.create(**played)
+    add_version(classifier_of(study), lambda folder: (folder / "old").touch(), examples=1)
+    add_version(classifier_of(study), lambda folder: (folder / "new").touch(), examples=1)
+
+    archive = fetch(api, study, "export/study.zip")
+    assert [name for name in contents(archive) if "models" in name] == [
+        "models/1-classifier-label/new"
+    ]
+    copy = copy_of(api, archive)
+    arrived = copy.rounds.values_list("member__pseudonym", "item__key", "state", "play")
+    assert list(arrived) == [(member.pseudonym, item.key, "scored", {"words": ["a"]})]
+    standing = Standing.objects.get(study=copy)
+    assert (standing.points, standing.player.nickname) == (7, member.pseudonym)
+    assert copy.arcade.hidden_tags == ["rude"]
 
 
 def test_a_damaged_zip_is_refused_with_its_cause_and_leaves_nothing(api, study):
