@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotate.imports.actions import Options, request_import, request_study_import
+from annotate.imports.preview import preview_of
 from annotate.imports.staging import discard, stage
 from annotate.jobs.api import ACCEPTED, accepted
 from annotate.studies.access import StudyAPI
@@ -19,6 +20,11 @@ from moodcrowd.accounts.authentication import account_of
 
 def flag(about: str) -> serializers.BooleanField:
     return serializers.BooleanField(default=False, help_text=about)
+
+
+def files(about: str) -> serializers.ListField:
+    child = serializers.FileField(allow_empty_file=True)
+    return serializers.ListField(child=child, help_text=about)
 
 
 def names_by_name(about: str) -> serializers.JSONField:
@@ -32,10 +38,7 @@ def names_by_name(about: str) -> serializers.JSONField:
 
 
 class UploadSerializer(serializers.Serializer[Any]):
-    file = serializers.ListField(
-        child=serializers.FileField(allow_empty_file=True),
-        help_text="A table of items or votes, or another tool's export. Repeat it to send audio.",
-    )
+    file = files("A table of items or votes, or another tool's export. Repeat it to send audio.")
     columns = names_by_name('Where names are unclear: `{"text": "body", "label": "tone"}`.')
 
 
@@ -48,6 +51,7 @@ class ImportSerializer(UploadSerializer):
 
 
 class StudyImportSerializer(ImportSerializer):
+    file = files("Votes, a Label Studio export and its `.xml` config, or a whole study's zip.")
     add_labels = None  # type: ignore[assignment]
     title = serializers.CharField(max_length=200, default="")
     slug = serializers.SlugField(max_length=60, default="")
@@ -65,8 +69,6 @@ def sent_with(serializer: type[UploadSerializer], request: Request) -> dict[str,
 
 
 def previewed(request: Request, study: Study | None, user: User | None) -> Response:
-    from annotate.imports.preview import preview_of  # It loads pandas.
-
     sent = sent_with(UploadSerializer, request)
     staged = stage(sent["file"], study, user)
     try:
@@ -80,11 +82,11 @@ class Imports(StudyAPI):
 
     @extend_schema(tags=["import"], request=ImportSerializer, responses=ACCEPTED)
     def post(self, request: Request, slug: str) -> Response:
-        """Import items or votes, all or nothing. The job's `result` says what was added."""
+        """Import items or votes. One bad row refuses the file. The job's `result` is the report."""
         sent = sent_with(ImportSerializer, request)
-        files = sent.pop("file")
+        uploads = sent.pop("file")
         options = Options(**sent)
-        return accepted(request_import(stage(files, self.study, self.member.user), options))
+        return accepted(request_import(stage(uploads, self.study, self.member.user), options))
 
 
 class ImportPreview(StudyAPI):
@@ -101,17 +103,16 @@ class StudyImports(APIView):
 
     @extend_schema(tags=["import"], request=StudyImportSerializer, responses=ACCEPTED)
     def post(self, request: Request) -> Response:
-        """Make a study from a file of votes, or from a whole study's `export/study.zip`.
+        """Make a study from votes, from a Label Studio project, or from an `export/study.zip`.
 
+        For Label Studio, send `file` twice: its JSON export, and its labelling config as `.xml`.
         The job's `result` has its slug as `study`.
         """
         user, sent = account_of(request), sent_with(StudyImportSerializer, request)
-        files, names = (
-            sent.pop("file"),
-            {name: sent.pop(name) for name in ("title", "slug", "kinds")},
-        )
+        uploads = sent.pop("file")
+        names = {name: sent.pop(name) for name in ("title", "slug", "kinds")}
         options = Options(**sent)
-        return accepted(request_study_import(stage(files, None, user), options, **names))
+        return accepted(request_study_import(stage(uploads, None, user), options, **names))
 
 
 class StudyImportPreview(APIView):

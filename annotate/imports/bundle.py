@@ -1,4 +1,4 @@
-"""What was uploaded together: at most one table, and any audio, loose or in zips."""
+"""What was uploaded together: at most one table and one config, and any audio, loose or in zips."""
 
 import shutil
 import zipfile
@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from unicodedata import normalize
 
+from annotate.imports.label_studio import Config, read_config
 from annotate.imports.recordings import AUDIO_SUFFIXES, Opener
 from annotate.imports.staging import NamedFile
 from mlcore.errors import InputError
@@ -25,6 +26,7 @@ MAX_MEMBERS = 100_000
 class Bundle:
     scratch: Path
     table: NamedFile | None = None
+    config: Config | None = None
     audio: dict[str, Opener] = field(default_factory=dict)
     """By name, with any folders inside its zip."""
 
@@ -90,6 +92,9 @@ def opened(files: list[NamedFile]) -> Iterator[Bundle]:
         bundle = Bundle(Path(stack.enter_context(TemporaryDirectory())))
         tables, packed = [], dict[str, Opener]()
         for file in files:
+            if file.name.lower().endswith(".xml") and bundle.config is None:
+                bundle.config = read_config(file)
+                continue
             members: dict[str, Opener] = {file.name: partial(FileIO, file.path)}
             if file.name.lower().endswith(".zip"):
                 members = members_of(stack.enter_context(readable_zip(file)), file)

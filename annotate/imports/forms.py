@@ -1,15 +1,13 @@
 """The choices on the preview page."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django import forms
 from django.http import QueryDict
 
 from annotate.imports.actions import Options
+from annotate.imports.preview import Reading
 from annotate.studies.models import Study
-
-if TYPE_CHECKING:
-    from annotate.imports.preview import Reading
 
 NO_COLUMN = "(none)"
 ROLE_TITLES = {
@@ -78,7 +76,7 @@ def chosen_columns(data: Any) -> dict[str, str]:
     return {role: "" if name == NO_COLUMN else name for role, name in chosen.items()}
 
 
-def column_choices(reading: "Reading", study: Study | None, data: QueryDict) -> list[ColumnChoice]:
+def column_choices(reading: Reading, study: Study | None, data: QueryDict) -> list[ColumnChoice]:
     """A choice for each role that this file could have, and for any that is unclear."""
     chosen, unclear = prefixed(data, "column-"), reading.unclear or {}
     roles = [role for role in ROLE_TITLES if role != "audio" or reading.audio_files]

@@ -1,29 +1,53 @@
-"""The questions that a file of votes seems to answer."""
+"""The study that a file seems to come from. What its Label Studio config says is not guessed."""
 
 from math import ceil, floor
 from typing import Any
 
 import pandas as pd
 
+from annotate.imports.label_studio import Config, Settings
+from annotate.imports.labels import labels_in
 from annotate.items.models import MAX_TEXT_LENGTH
 from annotate.questions.kinds.text import Text
 from annotate.questions.labels import LabelledQuestion
 from annotate.questions.questionnaire import KINDS
-from annotate.studies.models import MAX_VOTES
+from annotate.studies.models import MAX_PROSE, MAX_VOTES
 from mlcore.errors import InputError
 from mlcore.tables import Question, Upload
 
 NO_VOTES = "This file has no votes to take questions from. Make the study first, then add the file."
+SEND_CONFIG = (
+    "The questions are guessed from the annotations. To keep their wording, unused labels and "
+    "ranges, send the project's labelling config too, as an .xml file."
+)
+REQUIRED_SHARE = 0.9
 
 
-def guessed_settings(upload: Upload) -> dict[str, Any]:
-    if upload.votes.empty:
+def guessed_settings(upload: Upload, config: Config | None, kinds: dict[str, str]) -> Settings:
+    """`kinds` has the questions that the user chose or the config has, if either is known."""
+    if upload.votes.empty and config is None:
         raise InputError(NO_VOTES)
-    usual = round(upload.votes["item"].value_counts().median())
-    return {
-        "questions": [definition(q, upload.votes[q.name].dropna()) for q in upload.questions],
-        "votes_per_item": min(usual, MAX_VOTES),
-    }
+    if config is None and upload.layout.startswith("label-studio"):
+        upload.notes.append(SEND_CONFIG)
+    config = config or Config()
+    upload.notes += config.notes
+    found = {q.name: guessed(q, upload) for q in upload.questions}
+    questions: dict[str, Settings] = {}
+    for name in kinds or found:
+        settings = found.get(name) or {"name": name, "kind": kinds[name]}
+        if (stated := config.questions.get(name, {})).get("kind") == settings["kind"]:
+            settings |= stated
+        if settings.get("when", {}).get("question") not in questions:
+            settings.pop("when", None)
+        questions[name] = settings
+    first = next(iter(questions.values()))
+    if first["kind"] in ("choice", "scale") or (first["kind"] == "text" and len(questions) == 1):
+        first["required"] = True  # Label Studio takes an empty answer, but nobody means to buy one.
+    study: Settings = {"questions": list(questions.values())}
+    if len(upload.votes):
+        usual = round(upload.votes["item"].value_counts().median())
+        study["votes_per_item"] = min(usual, MAX_VOTES)
+    return study | {"instructions": "\n".join(config.hints)[:MAX_PROSE]}
 
 
 def site_kind(question: Question) -> str:
@@ -31,18 +55,24 @@ def site_kind(question: Question) -> str:
     return question.kind if question.kind in KINDS.names else "point"
 
 
-def definition(question: Question, values: pd.Series) -> dict[str, Any]:
-    kind = site_kind(question)
+def guessed(question: Question, upload: Upload) -> Settings:
+    kind, values = site_kind(question), upload.votes[question.name].dropna()
     if kind != question.kind and isinstance(next(iter(next(iter(values), ())), None), list):
         kind = "trace"
     settings: dict[str, Any] = {"name": question.name, "kind": kind}
+    if len(values) < REQUIRED_SHARE * len(upload.votes):
+        settings["required"] = False
     if issubclass(KINDS[kind], LabelledQuestion):
-        settings["labels"] = list(question.labels)
+        settings["labels"] = labels_in(upload, question.name)
     elif kind == "scale" and len(values):
-        lowest, highest = floor(values.min()), ceil(values.max())
-        step = 1 if all(value % 1 == 0 for value in values.unique()) else None
-        settings |= {"min": lowest, "max": max(highest, lowest + 1), "step": step}
+        settings |= range_of(values)
     elif kind == "text":
         longest = max([Text.model_fields["max_length"].default, *map(len, values)])
         settings["max_length"] = min(longest, MAX_TEXT_LENGTH)
     return settings
+
+
+def range_of(values: pd.Series) -> Settings:
+    lowest, highest = floor(values.min()), ceil(values.max())
+    step = 1 if all(value % 1 == 0 for value in values.unique()) else None
+    return {"min": lowest, "max": max(highest, lowest + 1), "step": step}

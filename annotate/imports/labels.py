@@ -1,6 +1,7 @@
 """A file's spellings of labels, beside a study's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from annotate.questions.labels import MAX_LABELS, LabelledQuestion, folded
 from annotate.questions.question import Question
@@ -8,12 +9,24 @@ from mlcore.errors import InputError
 from mlcore.tables import Upload, label_key
 
 
-def reader_kinds(questions: Iterable[Question]) -> dict[str, str | None]:
-    return {question.name: question.kind for question in questions}
+def labels_in(upload: Upload, name: str) -> list[str]:
+    """For a kind that the reader does not know, these are all the strings in its JSON."""
+    found = next((question for question in upload.questions if question.name == name), None)
+    if found is None or found.labels:
+        return list(found.labels) if found else []
+    return sorted(set(strings_in(upload.votes[name].tolist())))
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for part in value:
+            yield from strings_in(part)
 
 
 def labels_used(upload: Upload, question: Question, *, is_main: bool) -> list[str]:
-    used = [label for q in upload.questions if q.name == question.name for label in q.labels]
+    used = labels_in(upload, question.name) if isinstance(question, LabelledQuestion) else []
     if is_main and question.kind == "choice" and "truth" in upload.items:
         # A tool's key may accept several answers, and is then no label.
         used += [truth for truth in upload.items["truth"].unique() if truth and "|" not in truth]

@@ -19,4 +19,4 @@ class StagedUpload(models.Model):
 
     @property
     def title(self) -> str:
-        return str(self.names[0]) if len(self.names) == 1 else f"{len(self.names):,} files"
+        return " and ".join(self.names) if len(self.names) <= 2 else f"{len(self.names):,} files"

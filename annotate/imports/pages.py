@@ -11,6 +11,7 @@ from django.urls import reverse
 from annotate.imports.actions import IMPORT, STUDY_IMPORT, request_import, request_study_import
 from annotate.imports.forms import NO_COLUMN, OptionsForm, chosen_columns, column_choices, prefixed
 from annotate.imports.models import StagedUpload
+from annotate.imports.preview import preview_of
 from annotate.imports.staging import stage
 from annotate.imports.turns import STORING
 from annotate.people.models import Member
@@ -31,6 +32,7 @@ LAYOUTS = {
     "mturk": "MTurk results",
     "label-studio": "a Label Studio export",
     "label-studio-min": "a Label Studio export",
+    "label-studio-config": "a Label Studio config, with no tasks",
     "doccano": "a doccano export",
     "study": "a whole Moodcrowd study",
 }
@@ -80,8 +82,6 @@ def upload_page(request: HttpRequest, study: Study | None, jobs: QuerySet[Job]) 
 
 
 def preview_page(request: HttpRequest, staged: StagedUpload) -> HttpResponse:
-    from annotate.imports.preview import preview_of  # It loads pandas.
-
     context, form, kinds = frame(staged.study), OptionsForm(posted(request)), {}
     reading = preview_of(staged, chosen_columns(request.POST))
     for question in reading.questions:

@@ -5,37 +5,62 @@ from collections.abc import Mapping
 import pandas as pd
 
 from annotate.imports.bundle import Bundle
+from annotate.studies.models import Study
 from mlcore.errors import InputError
 from mlcore.tables import ColumnError, Preview, Upload, preview_upload, read_upload
 from mlcore.tables.columns.roles import Columns, match_roles
 from mlcore.tables.shapes import AUDIO, ITEM
 
 Kinds = Mapping[str, str | None]
+CONFIG_MAKES_A_STUDY = "A Label Studio config makes a new study. Use “From a file” instead."
+
+
+def kinds_asked(bundle: Bundle, study: Study | None, chosen: dict[str, str]) -> dict[str, str]:
+    """By question: the study's, the user's or the config's. With none, the reader guesses."""
+    if study and bundle.config:
+        raise InputError(CONFIG_MAKES_A_STUDY)
+    if study:
+        return {question.name: question.kind for question in study.questionnaire}
+    stated = bundle.config.questions if bundle.config else {}
+    return chosen or {name: settings["kind"] for name, settings in stated.items()}
 
 
 def read_bundle(bundle: Bundle, questions: Kinds, columns: Columns) -> Upload:
     if bundle.table is None:
         names = sorted(bundle.audio)
-        items = pd.DataFrame({"item": names, "audio": names})
+        items = pd.DataFrame({"item": names, "audio": names}, dtype="str")
         votes = pd.DataFrame(columns=["item", "annotator"])
-        return Upload("The audio", "audio", "items", "file", items, votes, [], {}, [])
+        return Upload(
+            "The audio" if names else "", "audio", "items", "file", items, votes, [], {}, []
+        )
     try:
-        columns = with_audio_column(bundle, columns)
-        return read_upload(*bundle.table, questions=questions, columns=columns)
+        columns = with_known_columns(bundle, columns)
+        upload = read_upload(*bundle.table, questions=questions, columns=columns)
     except ColumnError as error:
         choices = ", ".join(map(repr, error.candidates[:12]))
         raise InputError(
             f'{error.cause}. Choose one in the preview, or in `columns` as {{"{error.role}": NAME}}'
             + (f": {choices}." if choices else ".")
         ) from None
+    for name, stated in bundle.config.questions.items() if bundle.config else ():
+        # Label Studio stores nothing where no box was ticked, but that is an answer.
+        if name in upload.votes and questions[name] == "multiple-choice" and "when" not in stated:
+            upload.votes[name] = upload.votes[name].map(lambda ticked: ticked or [])
+    return upload
 
 
 def preview_bundle(bundle: Bundle, questions: Kinds, columns: Columns) -> Preview:
     if bundle.table is None:
         rows = [[name] for name in sorted(bundle.audio)[:5]]
         return Preview("audio", ["audio"], rows, layout="items")
-    columns = with_audio_column(bundle, columns)
+    columns = with_known_columns(bundle, columns)
     return preview_upload(*bundle.table, questions=questions, columns=columns)
+
+
+def with_known_columns(bundle: Bundle, columns: Columns) -> Columns:
+    if bundle.config and bundle.config.text_column:
+        columns = {"text": bundle.config.text_column, **columns}
+    return with_audio_column(bundle, columns)
 
 
 def with_audio_column(bundle: Bundle, columns: Columns) -> Columns:

@@ -12,9 +12,8 @@ from annotate.imports.bundle import Bundle, opened
 from annotate.imports.clips import Clips
 from annotate.imports.filters import apply_filters
 from annotate.imports.guessing import guessed_settings
-from annotate.imports.labels import reader_kinds
 from annotate.imports.plan import Planner
-from annotate.imports.reading import read_bundle
+from annotate.imports.reading import kinds_asked, read_bundle
 from annotate.imports.recordings import store_recording
 from annotate.imports.report import summary
 from annotate.imports.staging import discard, files_of, staged_upload
@@ -39,7 +38,7 @@ def run_import(job: Job) -> dict[str, Any]:
     if is_archive(files):
         raise InputError(IS_ARCHIVE)
     with opened(files) as bundle:
-        upload = read_bundle(bundle, reader_kinds(study.questionnaire), options.columns)
+        upload = read_bundle(bundle, kinds_asked(bundle, study, {}), options.columns)
         if job.progress > STORING:  # As an earlier try left it.
             upload.notes.append(RESUMED)
         result = import_upload(job, study, upload, bundle, options)
@@ -57,9 +56,11 @@ def run_study_import(job: Job) -> dict[str, Any]:
             result = restore_study(job, study, archive)
     else:
         with opened(files) as bundle:
-            upload = read_bundle(bundle, job.arguments["kinds"], options.columns)
+            kinds = kinds_asked(bundle, None, job.arguments["kinds"])
+            upload = read_bundle(bundle, kinds, options.columns)
+            settings = guessed_settings(upload, bundle.config, kinds)
             title = PurePosixPath(upload.file).name.partition(".")[0][:200] or "Imported study"
-            with new_study(job, {"title": title, **guessed_settings(upload)}) as study:
+            with new_study(job, {"title": title, **settings}) as study:
                 result = import_upload(job, study, upload, bundle, options)
     discard(staged)
     return {"study": study.slug, **result}

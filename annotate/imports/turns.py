@@ -9,13 +9,13 @@ from annotate.items.models import Item
 from annotate.queue.models import Answer
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
-from mlcore.batches import batches
 from moodcrowd.database import on_postgresql, refresh_statistics
 from moodcrowd.jobs.models import CancelledError, Job
 from moodcrowd.jobs.running import PostponedError
 
 Row = TypeVar("Row")
-ROWS_A_TURN = 1000
+TURN_SECONDS = 0.03
+FEWEST_ROWS, MOST_ROWS = 100, 2000
 STORING = 0.4
 """The job's progress when the first row is written."""
 
@@ -27,19 +27,21 @@ def in_turns(
 
     If someone edits the questions that the rows were checked against, the job starts again.
     """
-    checked_against, held = study.questions, 0.0
-    for number, batch in enumerate(batches(rows, ROWS_A_TURN)):
+    checked_against, done, size, held = study.questions, 0, FEWEST_ROWS, 0.0
+    while done < len(rows):
         if not on_postgresql():  # SQLite has one writer, and the others get half its time.
             time.sleep(held)
         with changing(study):
-            began = time.monotonic()
+            began, worked = time.monotonic(), time.thread_time()
             if study.questions != checked_against:
                 raise PostponedError(0)
-            write(batch)
+            write(list(rows[done : done + size]))
             with suppress(CancelledError):
-                done = (number * ROWS_A_TURN + 1) / (len(rows) + ROWS_A_TURN)
-                job.report(STORING + (1 - STORING) * done, "Storing")
-        held = time.monotonic() - began
+                job.report(STORING + (1 - STORING) * (done + 1) / (len(rows) + size), "Storing")
+        held, worked = time.monotonic() - began, time.thread_time() - worked
+        done += size
+        # A row may be one vote or a long text, so each turn is sized by the last.
+        size = max(FEWEST_ROWS, min(int(size * TURN_SECONDS / (worked + 1e-4)), MOST_ROWS))
 
 
 def refresh_statistics_after(*, items: int, answers: int) -> None:

@@ -52,8 +52,9 @@ def exported(api, study, table):
 
 
 def study_from(api, content, name="file.csv", **options):
-    """The finished job of making a study from a file."""
-    body = {"file": attachment(content, name), **options}
+    """The finished job of making a study from a file, or from a dict of files by name."""
+    files = content if isinstance(content, dict) else {name: content}
+    body = {"file": [attachment(data, name) for name, data in files.items()], **options}
     return finished(api, api.post("/api/v1/study-imports/", body, "multipart"))
 
 

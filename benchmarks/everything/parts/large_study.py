@@ -48,7 +48,8 @@ def multiply(large: Study) -> None:
                 copy_rows(model, step, changes | {"id": f"id + {copy * step}"})
             new = large.items.filter(pk__gt=copy * last[Item])
             index_texts(large, new.values_list("pk", "text"))
-    count_items(large, Counter(large.items.values_list("role", flat=True)))
+    copies = large.items.filter(pk__gt=last[Item])
+    count_items(large, Counter(copies.values_list("role", flat=True)))
     for result in large.results.filter(name__in=["skills", "annotators", "agreement"]):
         Result.objects.filter(pk=result.pk).update(data=with_copied_people(result.data, names))
     if on_postgresql():

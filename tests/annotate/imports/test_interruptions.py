@@ -22,7 +22,8 @@ class Killed(BaseException):
 @pytest.fixture
 def in_the_third_turn(monkeypatch):
     """Arranges for something to happen once, after two turns of rows have been stored."""
-    monkeypatch.setattr(turns, "ROWS_A_TURN", 20)
+    monkeypatch.setattr(turns, "FEWEST_ROWS", 20)
+    monkeypatch.setattr(turns, "MOST_ROWS", 20)
     add, calls = writing.Writer.add, []
 
     def arrange(event):
