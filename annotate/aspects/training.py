@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from annotate.aspects.actions import spans_question
-from annotate.consensus.freshness import require_consensus
 from annotate.learning.lessons import Lessons
-from annotate.versions.actions import add_version, training
+from annotate.versions.actions import add_version, lineage_to_train, repeated, try_version
 from annotate.versions.models import Lineage, ModelVersion
 from annotate.versions.serving import loaded
 from mlcore.aspects.evaluation import score_mentions
@@ -55,21 +54,16 @@ class SpanLessons(Lessons):
 
 
 def train(job: Job) -> dict[str, Any]:
-    lineage = Lineage.objects.get(pk=job.arguments["lineage"])
+    lineage = lineage_to_train(job)
     assert lineage.study is not None
-    require_consensus(lineage.study, job)
     if (question := spans_question(lineage.study)) is None:
         raise InputError("The study no longer has a question of labelled spans.")
-    lessons, version = SpanLessons.of(lineage.study, question), None
-    assert isinstance(lessons, SpanLessons)
-    with training(lineage, len(lessons.items)):
-        latest = lineage.versions.order_by("number").last()
-        is_repeat = latest and latest.snapshot == lessons.digest and not job.user_id
-        version = latest if is_repeat else new_version(job, lineage, lessons)
-    if version is None:
-        return {"version": None, "notice": lineage.notice}
-    serving = lineage.serving_id == version.pk
-    return {"version": version.number, "score": version.score, "serving": serving}
+    lessons = SpanLessons.of(lineage.study, question)
+
+    def make() -> ModelVersion:
+        return repeated(job, lineage, snapshot=lessons.digest) or new_version(job, lineage, lessons)
+
+    return try_version(lineage, len(lessons.items), make)
 
 
 def new_version(job: Job, lineage: Lineage, lessons: SpanLessons) -> ModelVersion:

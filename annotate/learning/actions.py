@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from annotate.questions.question import Question
 from annotate.studies.models import Study
 from annotate.studies.revisions import current_revision
-from annotate.versions.actions import request_training
+from annotate.versions.actions import configure, request_training
 from annotate.versions.models import Lineage
 from mlcore.errors import InputError
 from moodcrowd.jobs.kinds import JobKind
@@ -18,7 +18,6 @@ TRAIN = JobKind(
 )
 GUESS = JobKind("guess", "Label the rest", "annotate.learning.guessing.guess", "slow", routine=True)
 COMPARE = JobKind("compare", "Compare models", "annotate.learning.comparing.compare", "slow")
-PREDICT = JobKind("predict", "Predict", "annotate.learning.predicting.predict_in_worker")
 
 DEFAULTS = {"model": "auto", "effort": "fast", "automatic": True, "picks_items": False}
 EFFORTS = ("fast", "best")
@@ -45,15 +44,14 @@ def question_of(lineage: Lineage) -> Question:
     return lineage.study.questionnaire[lineage.settings["question"]]
 
 
-def configure(lineage: Lineage, **settings: Any) -> None:
-    lineage.settings |= settings
-    lineage.save(update_fields=["settings"])
+def configure_classifier(lineage: Lineage, **settings: Any) -> None:
+    configure(lineage, **settings)
     if "picks_items" in settings and lineage.serving_id:
         request_guesses(lineage)
 
 
 def train_now(lineage: Lineage, user: User, **settings: Any) -> Job:
-    configure(lineage, **settings)
+    configure_classifier(lineage, **settings)
     assert lineage.study is not None
     return request_training(TRAIN, lineage, user=user, revision=current_revision(lineage.study))
 

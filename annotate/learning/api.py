@@ -78,7 +78,7 @@ class Classifier(ModelAPI):
 
     @extend_schema(request=TrainingSerializer)
     def patch(self, request: Request, slug: str) -> Response:
-        actions.configure(self.lineage(), **validated(TrainingSerializer, request))
+        actions.configure_classifier(self.lineage(), **validated(TrainingSerializer, request))
         return self.get(request, slug)
 
 

@@ -18,7 +18,7 @@ class TrainingForm(forms.Form):
     automatic = forms.BooleanField(label="Retrain as labels come in", required=False)
     picks_items = forms.BooleanField(
         label="Let the model pick the items to label next",
-        help_text="It learns from fewer labels. Until all are done, the labelled items are then "
-        "harder than the rest, so agreement and scores look lower.",
+        help_text="It learns from fewer labels. The items that it picks are harder than the "
+        "rest, so agreement looks lower until all are done.",
         required=False,
     )

@@ -1,5 +1,5 @@
 from annotate.consensus.freshness import CONSENSUS, stored_result
-from annotate.learning.actions import COMPARE, GUESS, PREDICT, TRAIN, classifier_of, learnable
+from annotate.learning.actions import COMPARE, GUESS, TRAIN, classifier_of, learnable
 from annotate.studies.models import Study
 from annotate.versions.actions import request_retraining
 
@@ -14,5 +14,5 @@ def follow_consensus(study: Study) -> None:
             request_retraining(TRAIN, classifier_of(study, question.name), voted)
 
 
-JOBS = [TRAIN, GUESS, COMPARE, PREDICT]
+JOBS = [TRAIN, GUESS, COMPARE]
 AFTER_CONSENSUS = [follow_consensus]

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import orjson
 import pandas as pd
@@ -14,7 +14,7 @@ from annotate.items.models import Item
 from annotate.questions.kinds.keywords import Keywords
 from annotate.questions.question import Question
 from annotate.studies.models import Study
-from mlcore.evaluation.duplicates import held_out
+from mlcore.evaluation.splits import draws_the_lot, held_out
 from moodcrowd.database import json_text, stream_rows
 
 MOST_TAGS = 50
@@ -29,7 +29,7 @@ class Lessons:
     """By item id: `key, text, value, confidence, detail`. A tie's value is None."""
 
     @classmethod
-    def of(cls, study: Study, question: Question) -> "Lessons":
+    def of(cls, study: Study, question: Question) -> Self:
         verdicts = study.verdicts.filter(question=question.name).exclude(item__text="")
         verdicts = verdicts.filter(item__role__in=[Item.Role.TASK, Item.Role.GOLD])
         fields = ("item_id", "item__key", "item__text", "confidence", "value", "detail")
@@ -48,12 +48,17 @@ class Lessons:
         return pd.Series(held_out(self.items["text"]), self.items.index, dtype=bool)
 
     @cached_property
+    def exam(self) -> pd.DataFrame:
+        """The held-out items that have a right answer, which a tie has not."""
+        return self.items[self.is_held_out & self.items["value"].notna()]
+
+    @cached_property
     def unlabelled(self) -> pd.Series:
         """Texts that show a model what the study is like, less those that draw the held-out lot."""
         items = self.study.items.filter(role=Item.Role.TASK, answered=0).order_by("position")
         texts = pd.Series(dict(items.values_list("pk", "text")[:MOST_UNLABELLED]), dtype=object)
         texts = texts.drop(self.items.index, errors="ignore")
-        return texts[~held_out(texts)] if len(texts) else texts
+        return texts[~texts.map(draws_the_lot).astype(bool)]
 
     @cached_property
     def targets(self) -> pd.DataFrame:

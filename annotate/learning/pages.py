@@ -38,7 +38,7 @@ def model(request: HttpRequest, member: Member) -> HttpResponse:
         "question": actions.question_of(lineage),
         "questions": actions.learnable(member.study),
         "report": report,
-        "errors": [(items[error["item"]], error) for error in errors],
+        "errors": [(items[error["item"]], error) for error in errors if error["item"] in items],
         "form": TrainingForm(initial=lineage.settings),
         "first_training": FIRST_TRAINING,
     }

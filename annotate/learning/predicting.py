@@ -1,50 +1,30 @@
 """Asking the serving model about new texts."""
 
-import time
 from collections import defaultdict
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from annotate.learning.actions import PREDICT, question_of
+from annotate.learning.actions import question_of
 from annotate.questions.question import Question
 from annotate.versions.models import Lineage, ModelVersion
 from annotate.versions.serving import loaded
 from mlcore.errors import InputError
-from moodcrowd.jobs.actions import request_job
-from moodcrowd.jobs.models import Job
-from moodcrowd.web.errors import TryLater
+from moodcrowd.aside import aside
 
 if TYPE_CHECKING:
     from mlcore.classify import Model
 
 MAX_TEXTS = 200
 MAX_EXPLAINED = 5
-PATIENCE_SECONDS = 30
 
 
 def predict(lineage: Lineage, texts: list[str], *, explain: bool) -> list[dict[str, Any]]:
-    """In this process, or in a worker if the model needs torch or fastText."""
+    """The model is loaded, and stays warm, outside the web process."""
     if (version := lineage.serving) is None:
         raise InputError(f"There is no model yet. {lineage.notice}".strip())
     if explain and len(texts) > MAX_EXPLAINED:
         raise InputError(f"At most {MAX_EXPLAINED} texts are explained at once.", field="explain")
-    if version.report["light"]:
-        return predict_here(version, texts, explain)
-    arguments = {"version": version.pk, "texts": texts, "explain": explain}
-    job = request_job(PREDICT, arguments, study_id=lineage.study_id)
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not job.finished and time.monotonic() < deadline:
-        time.sleep(0.02)
-        job.refresh_from_db()
-    job.delete()
-    if job.state != Job.State.DONE:
-        raise TryLater(job.error or "The workers are busy. Ask again shortly.")
-    return list(job.result or [])
-
-
-def predict_in_worker(job: Job) -> list[dict[str, Any]]:
-    version = ModelVersion.objects.get(pk=job.arguments["version"])
-    return predict_here(version, job.arguments["texts"], job.arguments["explain"])
+    return list(aside(f"{__name__}.predict_here", version, texts, explain))
 
 
 def predict_here(version: ModelVersion, texts: list[str], explain: bool) -> list[dict[str, Any]]:

@@ -15,9 +15,8 @@ WORST_ERRORS = 15
 
 
 def examine(model: Model, lessons: Lessons) -> dict[str, Any]:
-    """A report whose `score` is None while nothing is held out. Ties have no right answer."""
-    items = lessons.items[lessons.is_held_out & lessons.items["value"].notna()]
-    if items.empty:
+    """A report whose `score` is None while nothing is held out."""
+    if (items := lessons.exam).empty:
         return {"score": None}
     question = lessons.question
     guessed = pd.DataFrame(predictions(model, question, items["text"].tolist()), items.index)

@@ -2,8 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,12 +11,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Max
 
+from annotate.consensus.freshness import CONSENSUS, stored_revision
 from annotate.versions.models import Lineage, ModelVersion
 from mlcore.errors import InputError
 from moodcrowd.database import plain_json
 from moodcrowd.jobs.actions import await_lull, request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
+from moodcrowd.jobs.running import PostponedError
 from moodcrowd.storage import delete_folder, store_folder
 
 KEPT_FOLDERS = 10
@@ -47,17 +48,39 @@ def request_retraining(kind: JobKind, lineage: Lineage, size: int) -> None:
         await_lull(request_training(kind, lineage, delay=delay))
 
 
-@contextmanager
-def training(lineage: Lineage, size: int) -> Iterator[None]:
-    """Around one try. Data that cannot be learnt from leaves a notice, and is no failure."""
+def configure(lineage: Lineage, **settings: Any) -> None:
+    lineage.settings |= settings
+    lineage.save(update_fields=["settings"])
+
+
+def lineage_to_train(job: Job) -> Lineage:
+    """Whoever asked at a study's `revision` expects it to learn from every answer up to that."""
+    lineage = Lineage.objects.get(pk=job.arguments["lineage"])
+    wanted = job.arguments.get("revision", -1)
+    if lineage.study and stored_revision(lineage.study, CONSENSUS.name) < wanted:
+        raise PostponedError(1)
+    return lineage
+
+
+def try_version(lineage: Lineage, size: int, make: Callable[[], ModelVersion]) -> dict[str, Any]:
+    """A training job's result. Data that cannot be learnt from gives a notice, and no failure."""
     row, started = Lineage.objects.filter(pk=lineage.pk), time.monotonic()
     row.update(tried_on=size)
     try:
-        yield
-        lineage.notice = ""
+        version = make()
+        serving = lineage.serving_id == version.pk
+        result = {"version": version.number, "score": version.score, "serving": serving}
     except InputError as error:
-        lineage.notice = str(error)
-    row.update(notice=lineage.notice, seconds=time.monotonic() - started)
+        result = {"version": None, "notice": str(error)}
+    row.update(notice=result.get("notice", ""), seconds=time.monotonic() - started)
+    return result
+
+
+def repeated(job: Job, lineage: Lineage, **fields: str) -> ModelVersion | None:
+    """The latest version if it has these `fields`, since an unasked job would only repeat it."""
+    latest = lineage.versions.order_by("number").last()
+    same = latest and all(getattr(latest, name) == value for name, value in fields.items())
+    return latest if same and not job.user_id else None
 
 
 def add_version(lineage: Lineage, save: Callable[[Path], None], **fields: Any) -> ModelVersion:

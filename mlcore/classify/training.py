@@ -84,8 +84,9 @@ def recalibrated(model: Model, texts: Iterable[str], labels: Iterable[Any]) -> M
     """
     from scipy.optimize import minimize_scalar
 
-    truth = pd.Index(model.labels).get_indexer(list(labels))
-    if model.task != CHOICE.name or (truth < 0).all():
+    if model.task != CHOICE.name:
+        return model
+    if ((truth := pd.Index(model.labels).get_indexer(list(labels))) < 0).all():
         return model
     scores = np.log(model.predict_proba(as_texts(texts)[truth >= 0]) + 1e-30)
     targets = np.eye(len(model.labels))[truth[truth >= 0]]

@@ -5,11 +5,11 @@ Such texts must share one of their rarest pairs, so only those are indexed (pref
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice, pairwise
 from math import ceil
 
-from mlcore.text.tokens import terms
+from mlcore.vectors.corpus import as_corpus
 
 # Bounds the time on texts made from one template, in which even the rarest pairs are common.
 CANDIDATES_PER_PAIR = 30
@@ -17,36 +17,46 @@ CANDIDATES_PER_PAIR = 30
 
 def near_duplicates(texts: Iterable[str], *, threshold: float = 0.8) -> dict[int, int]:
     """For each text to remove, its position and that of the earlier text that stays."""
-    numbers: dict[tuple[str, str], int] = {}
+    return dict(alike_pairs(texts, threshold, chained=False))
+
+
+def alike_pairs(
+    texts: Iterable[str], threshold: float, *, chained: bool
+) -> Iterator[tuple[int, int]]:
+    """The position of each text that repeats another, and that of the earliest it repeats.
+
+    `chained` gives enough pairs to join each group: also those with texts that are repeats.
+    """
+    numbers: dict[tuple[str, str], int] = defaultdict(count().__next__)
+    every_text = list(texts)
     documents = [
-        tuple({numbers.setdefault(pair, len(numbers)) for pair in _word_pairs(text)})
-        for text in texts
+        tuple(set(map(numbers.__getitem__, _word_pairs(text, words))))
+        for text, words in zip(every_text, as_corpus(every_text), strict=True)
     ]
     frequency = Counter(chain.from_iterable(documents))
     holders: dict[int, list[int]] = defaultdict(list)
-    seen: dict[tuple[int, ...], int] = {}
-    originals = {}
+    first: dict[tuple[int, ...], int] = {}
     for position, document in enumerate(documents):
         ordered = tuple(sorted(sorted(document), key=frequency.__getitem__))
         prefix = ordered[: len(ordered) - ceil(threshold * len(ordered) - 1e-9) + 1]
-        shared = [pair for pair in prefix if frequency[pair] > 1]
-        if not shared:
+        if not (shared := [pair for pair in prefix if frequency[pair] > 1]):
             continue
-        if ordered not in seen:
-            pairs = set(document)
-            candidates = {n for pair in shared for n in holders[pair][-CANDIDATES_PER_PAIR:]}
-            alike = (n for n in sorted(candidates) if _jaccard(pairs, documents[n]) >= threshold)
-            seen[ordered] = next(alike, position)
-        if seen[ordered] == position:
+        if ordered in first:
+            yield position, first[ordered]
+            continue
+        pairs = set(document)
+        candidates = {n for pair in shared for n in holders[pair][-CANDIDATES_PER_PAIR:]}
+        found = (n for n in sorted(candidates) if _jaccard(pairs, documents[n]) >= threshold)
+        alike = list(islice(found, None if chained else 1))
+        yield from ((position, earlier) for earlier in alike)
+        first[ordered] = alike[0] if alike else position
+        if chained or not alike:
             for pair in shared:
                 holders[pair].append(position)
-        else:
-            originals[position] = seen[ordered]
-    return originals
 
 
-def _word_pairs(text: str) -> Iterable[tuple[str, str]]:
-    words = [term for term in terms(text) if not term.startswith(("@", "http://", "https://"))]
+def _word_pairs(text: str, terms: list[str]) -> Iterable[tuple[str, str]]:
+    words = [term for term in terms if not term.startswith(("@", "http://", "https://"))]
     if words[:1] == ["rt"]:
         del words[0]
     if not words:

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from annotate.versions.actions import add_version, training
+from annotate.versions.actions import add_version, lineage_to_train, repeated, try_version
 from annotate.versions.models import Lineage, ModelVersion
 from mlcore.errors import InputError
 from mlcore.recommenders import storage
@@ -32,16 +32,14 @@ def gathered(job: Job, lineage: Lineage) -> Feedback:
 
 
 def train(job: Job) -> dict[str, Any]:
-    lineage, version = Lineage.objects.get(pk=job.arguments["lineage"]), None
-    with training(lineage, sum(subject_of(lineage).census().values())):
-        feedback = gathered(job, lineage)
-        digest, latest = digest_of(feedback), lineage.versions.order_by("number").last()
-        same = latest and (latest.method, latest.snapshot) == (lineage.settings["model"], digest)
-        version = latest if same and not job.user_id else next_version(job, lineage, feedback)
-    if version is None:
-        return {"version": None, "notice": lineage.notice}
-    serving = lineage.serving_id == version.pk
-    return {"version": version.number, "score": version.score, "serving": serving}
+    lineage = lineage_to_train(job)
+
+    def make() -> ModelVersion:
+        method, feedback = lineage.settings["model"], gathered(job, lineage)
+        same = repeated(job, lineage, method=method, snapshot=digest_of(feedback))
+        return same or next_version(job, lineage, feedback)
+
+    return try_version(lineage, sum(subject_of(lineage).census().values()), make)
 
 
 def next_version(job: Job, lineage: Lineage, feedback: Feedback) -> ModelVersion:

@@ -16,7 +16,7 @@ from mlcore.classify.neural.documents import cleaned, length_and_region, numbere
 from mlcore.classify.neural.layers import Sizes
 from mlcore.classify.parts.network import Network, build, embed, run
 from mlcore.classify.tasks import Array
-from mlcore.vectors import training as vectors
+from mlcore.vectors import training
 from mlcore.vectors.corpus import Corpus
 
 logger = logging.getLogger(__name__)
@@ -24,10 +24,12 @@ logger = logging.getLogger(__name__)
 BATCH = 60
 RATE = 1e-3
 L2 = 0.1
-PATIENCE = 2
+# The thesis has none. Without it, a network has learnt its examples by heart in three epochs.
+VECTOR_DROPOUT = 0.4
+PATIENCE = 3
 # A small corpus needs many passes before its validation loss says anything.
 STEPS_BEFORE_STOPPING = 100
-MOST_EPOCHS = {"fast": 5, "best": 15}
+MOST_EPOCHS = {"fast": 10, "best": 20}
 EXTRA_WORDS = 20_000
 
 
@@ -55,12 +57,12 @@ def _fit(name: str, examples: Examples, settings: Settings) -> list[Fitted]:
 
 def _embeddings(corpus: Corpus, settings: Settings) -> tuple[list[str], Array]:
     """The given vectors, or skip-gram's on these texts. Row 0 is the padding."""
-    how = vectors.Settings(
+    how = training.Settings(
         min_count=1 if len(corpus) < FEW_TEXTS else None,
         seed=settings.seed,
         progress=settings.progress,
     )
-    found = settings.vectors or vectors.train_vectors(corpus, "skip-gram", how)
+    found = settings.vectors or training.train_vectors(corpus, "skip-gram", how)
     common = (word.lower() for word in found.words[:EXTRA_WORDS] if "\n" not in word)
     words = [w for w in sorted({*common, *(w for text in corpus for w in text)}) if w in found]
     matrix = found.matrix[found.rows(words)]
@@ -77,6 +79,7 @@ def _train(
     known, chance = np.flatnonzero(~held), np.random.default_rng(settings.seed)
     patient = -(-STEPS_BEFORE_STOPPING // -(-len(known) // BATCH))
     epochs = max(MOST_EPOCHS[settings.effort], patient)
+    vectors = torch.as_tensor(table, device=steps.device())
     optimizer = torch.optim.AdamW(network.parameters(), lr=RATE, weight_decay=L2)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, epochs)
     held_out = np.full(examples.targets.shape, np.nan)
@@ -88,11 +91,11 @@ def _train(
             settings.progress((epoch + start / len(order)) / epochs)
             batch = order[start : start + BATCH]
             optimizer.zero_grad()
-            scores = network(embed(table, rows[batch]))
+            scores = network(torch.dropout(embed(vectors, rows[batch]), VECTOR_DROPOUT, train=True))
             torch.autograd.backward(steps.loss(examples.task, scores, examples.targets[batch]))
             optimizer.step()
         schedule.step()
-        predicted = run(network, table, rows[held])
+        predicted = run(network, vectors, rows[held])
         loss = examples.task.loss(predicted, examples.targets[held]).mean()
         logger.info("Epoch %d: validation loss %.3f", epoch + 1, loss)
         if loss < least:

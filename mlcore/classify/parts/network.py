@@ -24,11 +24,11 @@ def build(name: str, sizes: Sizes, outputs: int) -> torch.nn.Sequential:
     return classifier(FEATURES[name](sizes), sizes, outputs).to(device())
 
 
-def embed(table: Array, rows: Array) -> torch.Tensor:
-    return torch.from_numpy(table[rows]).to(device()).transpose(1, 2)
+def embed(table: torch.Tensor, rows: Array) -> torch.Tensor:
+    return table[torch.from_numpy(rows).to(table.device)].transpose(1, 2)
 
 
-def run(network: torch.nn.Module, table: Array, rows: Array) -> Array:
+def run(network: torch.nn.Module, table: torch.Tensor, rows: Array) -> Array:
     network.eval()
     with torch.inference_mode():
         scores = [network(embed(table, rows[n : n + BATCH])) for n in range(0, len(rows), BATCH)]
@@ -59,7 +59,7 @@ class Network:
 
     def scores(self, texts: Sequence[str]) -> Array:
         rows = numbered(cleaned(texts), self.numbers, self.sizes["length"])
-        return run(self.network, self.table, rows)
+        return run(self.network, torch.as_tensor(self.table, device=device()), rows)
 
 
 PART = Network

@@ -3,14 +3,16 @@ import io
 import json
 import random
 import zipfile
+from statistics import mean
 
 import pytest
 
 from annotate.consensus.models import Ruling
-from annotate.learning import predicting, training
+from annotate.learning import training
 from annotate.learning.actions import classifier_of
 from annotate.studies.actions import rename_label
 from annotate.studies.revisions import changing
+from mlcore.evaluation.splits import draws_the_lot
 from moodcrowd.jobs.models import Job
 from tests.support.studies import LABEL, Annotator, record_votes, run_jobs
 
@@ -143,14 +145,29 @@ def test_when_asked_the_model_puts_what_it_cannot_tell_first(make_study, api):
     assert "nothing like these" in Annotator(study).work()[0][:3]
 
 
-def test_a_model_that_needs_fasttext_predicts_in_a_worker(study, api, monkeypatch):
-    api.post(url(study, "model/versions/"), {"model": "fasttext"})
-    run_jobs("train")
-    assert not api.post(url(study, "model/versions/2/serve/")).json()["report"]["light"]
-    monkeypatch.setattr(predicting.time, "sleep", lambda seconds: run_jobs("predict"))
-    (found,) = api.post(url(study, "predict/"), {"texts": ["great"]}).json()["predictions"]
-    assert found["probabilities"].keys() == {"pos", "neg"}
-    assert not Job.objects.filter(kind="predict").exists()
+def test_picks_hold_a_random_share_of_held_out_items_so_that_scores_stay_fair(make_study, api):
+    unclear = [f"nothing like these {n}" for n in range(400)]
+    vote(study := make_study([*reviews(460), *unclear], votes_per_item=2), range(60))
+    api.patch(url(study, "model/"), {"picks_items": True})
+    run_jobs("guess")
+    picked = study.items.filter(priority__gt=0).values_list("text", flat=True)
+    held = [text in unclear for text in picked if draws_the_lot(text)]
+    assert all(text in unclear for text in picked if not draws_the_lot(text))
+    assert len(held) == len(picked) // 5
+    assert 0.25 < sum(held) / len(held) < 0.75
+
+
+def test_confidence_follows_the_held_out_items_though_the_taught_ones_are_harder(make_study, api):
+    texts = reviews(400)
+    wrong = {n for n in range(0, 400, 3) if not draws_the_lot(texts[n])}
+    study = make_study(texts)
+    record_votes(study, [(str(n), "a", {"label": ("neg", "pos")[n % 2]}) for n in wrong])
+    record_votes(study, [(str(n), "b", {"label": ("neg", "pos")[n % 2]}) for n in wrong])
+    vote(study, set(range(400)) - wrong)
+    report = api.get(url(study, "model/")).json()["serving"]["report"]
+    found = api.post(url(study, "predict/"), {"texts": list(filter(draws_the_lot, texts))}).json()
+    sure = mean(each["confidence"] for each in found["predictions"])
+    assert sure == pytest.approx(report["accuracy"], abs=0.07)
 
 
 @pytest.mark.parametrize(

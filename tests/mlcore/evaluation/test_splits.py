@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from mlcore.evaluation.duplicates import held_out, near_duplicate_groups
-from mlcore.evaluation.splits import stratified_split
+from mlcore.evaluation.splits import held_out, stratified_split
 
 WORDS = np.random.default_rng(0).integers(1000, size=(400, 14))
 TEXTS = [" ".join(f"w{word}" for word in row) for row in WORDS]
@@ -15,12 +14,13 @@ def test_split_keeps_class_shares_and_keeps_copies_together():
     assert (test.mean(), test[classes == 1].mean()) == pytest.approx((0.35, 0.35), abs=0.03)
 
 
-def test_near_duplicates_share_a_group():
-    texts = ["Great soup!", "@ann great soup https://example.org/1", "Bad soup", "", "?!"]
-    assert near_duplicate_groups(texts).tolist() == [0, 0, 1, 2, 2]
-    groups = near_duplicate_groups(TEXTS + [f"RT {text} wow" for text in TEXTS])
-    assert np.array_equal(groups[:400], groups[400:])
-    assert len(set(groups)) == 400
+def test_a_chain_of_near_duplicates_stays_on_one_side():
+    changed = [text.replace(text.split()[3], "other") for text in TEXTS]
+    changed_twice = [f"@ann {text.replace(text.split()[9], 'more').upper()}!" for text in changed]
+    first, last, between = held_out(TEXTS + changed_twice + changed).reshape(3, -1)
+    assert first.any()
+    assert np.array_equal(first, last)
+    assert np.array_equal(first, between)
 
 
 def test_held_out_set_never_takes_in_a_training_text_or_its_near_duplicate():
