@@ -28,15 +28,21 @@ MAJOR = [6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88]
 MINOR = [6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17]
 
 
-def audio_features(source: str | Path | BinaryIO) -> dict[str, float]:
-    """Named features of a WAV, FLAC, Ogg or MP3 file."""
+def audio_features(
+    source: str | Path | BinaryIO, start: float | None = None, end: float | None = None
+) -> dict[str, float]:
+    """Named features of a WAV, FLAC, Ogg or MP3 file, or of a clip of it, in seconds."""
     try:
         with soundfile.SoundFile(source) as audio:
             rate = audio.samplerate
             if not SAMPLE_RATES[0] <= rate <= SAMPLE_RATES[1]:
                 raise InputError(f"The audio's sample rate, {rate} Hz, is not from 8 to 192 kHz.")
-            audio.seek(max(0, audio.frames - LONGEST_SECONDS * rate) // 2)
-            channels = audio.read(LONGEST_SECONDS * rate, dtype="float32", always_2d=True)
+            clip = range(audio.frames)[
+                round((start or 0) * rate) : round(end * rate) if end else None
+            ]
+            length = min(len(clip), LONGEST_SECONDS * rate)
+            audio.seek(clip.start + (len(clip) - length) // 2)
+            channels = audio.read(length, dtype="float32", always_2d=True)
     except soundfile.SoundFileError as error:
         raise InputError("The file cannot be read as WAV, FLAC, Ogg or MP3 audio.") from error
     return signal_features(channels.mean(axis=1), rate)
