@@ -143,7 +143,10 @@ class ModelLabels(Export):
 class Comparison(ModelAPI):
     @extend_schema(responses=dict)
     def get(self, request: Request, slug: str) -> Response:
-        """The last comparison, as `moodcrowd compare --json` gives it. Empty before the first."""
+        """The last comparison, as `moodcrowd compare --json` gives it. Empty before the first.
+
+        That of `compare --s-vsm` is under `s_vsm`.
+        """
         return Response(stored_result(self.study, actions.comparison_name(self.lineage())).data)
 
     @extend_schema(request=None, responses=ACCEPTED)

@@ -1,10 +1,15 @@
-"""The job that compares feature sets and learners on a study's labels."""
+"""The job that runs the papers' two comparisons on a study's labels."""
+
+from django.core.files.storage import default_storage
 
 from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
 from annotate.learning.actions import comparison_name, question_of
 from annotate.learning.lessons import Lessons
 from annotate.versions.models import Lineage
-from mlcore.classify.comparison import running
+from mlcore.audio.features import audio_features
+from mlcore.classify.comparison.contest import Contest
+from mlcore.classify.comparison.lexicons import compare_lexicons
+from mlcore.classify.comparison.s_vsm import compare_s_vsm
 from mlcore.errors import InputError
 from moodcrowd.jobs.models import Job
 
@@ -13,13 +18,23 @@ def compare(job: Job) -> dict[str, str]:
     lineage = Lineage.objects.get(pk=job.arguments["lineage"])
     study = lineage.study
     assert study is not None
-    with computing(
-        study, comparison_name(lineage), stored_revision(study, CONSENSUS.name)
-    ) as result:
+    revision = stored_revision(study, CONSENSUS.name)
+    with computing(study, comparison_name(lineage), revision) as result:
         lessons = Lessons.of(study, question_of(lineage))
         texts, labels = lessons.items["text"], lessons.items["value"]
+        recorded = study.items.exclude(audio="").in_bulk()
+
+        def listen(position: int) -> dict[str, float] | None:
+            if (item := recorded.get(texts.index[position])) is None:
+                return None
+            with default_storage.open(item.audio) as file:
+                return audio_features(file, item.clip_start, item.clip_end)
+
         try:
-            result |= running.compare(texts, labels, lessons.keywords, progress=job.report)
+            first = Contest(progress=lambda done: job.report(0.8 * done))
+            result |= compare_lexicons(texts, labels, lessons.keywords, first)
+            second = Contest(progress=lambda done: job.report(0.8 + 0.2 * done))
+            result["s_vsm"] = compare_s_vsm(texts, labels, second, listen=listen)
         except InputError as error:
             result["notice"] = str(error)
     return {name: result[name] for name in ("best", "notice") if name in result}

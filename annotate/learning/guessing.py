@@ -56,13 +56,13 @@ def guess(job: Job) -> dict[str, int]:
 
 
 def pick_items(model: Model, unlabelled: QuerySet[Item]) -> None:
-    """Held-out items keep their share and their place in line, so that scores stay fair."""
+    """Held-out items keep their share and are drawn at random, so that scores stay fair."""
     texts = dict(unlabelled.values_list("pk", "text")[:CANDIDATES])
     held = [item for item, text in texts.items() if draws_the_lot(text)]
     for item in held:
         del texts[item]
     taught = np.array(list(texts), int)[np.argsort(-worth_labelling(model, texts.values()))]
     held_count = round(HELD_OUT_SHARE * PRIORITY_WINDOW)
-    for items in (taught[: PRIORITY_WINDOW - held_count], np.array(held[:held_count])):
+    for items in (taught[: PRIORITY_WINDOW - held_count], np.random.permutation(held)[:held_count]):
         for rank, picks in enumerate(np.array_split(items, PICK_PRIORITIES)):
             unlabelled.filter(pk__in=picks.tolist()).update(priority=PICK_PRIORITIES - rank)

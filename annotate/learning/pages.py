@@ -18,6 +18,7 @@ from annotate.studies.access import MANAGE, REVIEW, study_page
 from annotate.versions.actions import serve_version
 from annotate.versions.models import Lineage
 from annotate.versions.serving import download_version, history
+from mlcore.evaluation.plot import accuracy_plot
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.jobs.models import Job
 from moodcrowd.web.forms import cleaned
@@ -106,6 +107,8 @@ def comparison(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "result": result,
         "comparison": result.data,
+        "plot": models and accuracy_plot(result.data),
+        "s_vsm_plot": "s_vsm" in result.data and accuracy_plot(result.data["s_vsm"]),
         "features": features,
         "learners": learners,
         "grid": [[accuracy[row, column] for column in learners] for row in features],

@@ -15,6 +15,7 @@ from mlcore.classify.model import Model
 from mlcore.classify.tasks import CHOICE, MULTI, REGRESSION, Array
 from mlcore.errors import InputError
 from mlcore.evaluation import metrics
+from mlcore.evaluation.splits import stratified_folds
 from mlcore.registry import Registry
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ MODELS = Registry[Callable[[Examples, Settings], list[Fitted]]](
     "mlcore.classify.models", attribute="fit", noun="model"
 )
 EFFORTS = ("fast", "best")
+# Of more labelled texts than this, a sample teaches nearly as much, and the rest are predicted.
+MOST_CROSS_FITTED = 30_000
 
 
 def train(
@@ -68,6 +71,9 @@ def cross_fit(
     index = texts.index if isinstance(texts, pd.Series) else None
     every_text = as_texts(texts)
     examples = gather(every_text, labels, CHOICE.name, highlights, seed)
+    if (shares := -(-len(examples) // MOST_CROSS_FITTED)) > 1:
+        drawn = stratified_folds(examples.texts.tolist(), examples.classes, shares, seed + 1)
+        examples = examples.take(drawn == 0)
     settings = Settings(seed=seed, every_fold=True)
     model, held_out = _train("auto" if encoder else "ngrams", examples, settings)
     result = np.full((len(every_text), len(model.labels)), np.nan)

@@ -5,16 +5,21 @@ After Xia, Wang, Wong and Xu (2008). A unit never reaches past the end of its cl
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import regex
 
 from mlcore.classify.tasks import Array
-from mlcore.text.tokens import terms
+from mlcore.vectors.corpus import Corpus, as_corpus
 
 WINDOW = 3
 CLAUSE_END = regex.compile(r"[.,;!?]+(?:\s|$)|[\n。，；！？]|(?<=\p{Han})[.,;!? ]")
+
+
+@lru_cache(maxsize=5000)  # Every fold and split reads the same texts.
+def clauses(text: str) -> Corpus:
+    return as_corpus(CLAUSE_END.split(text))
 
 
 @dataclass(frozen=True)
@@ -37,8 +42,8 @@ class UnitFinder:
 
     def units(self, text: str) -> Iterator[tuple[int, bool, float]]:
         """Each unit's kind, whether it is negated, and its degree: 0.5, 1 or 2."""
-        for clause in CLAUSE_END.split(text):
-            words = [piece for term in terms(clause) for piece in self._pieces(term)]
+        for clause in clauses(text):
+            words = [piece for term in clause for piece in self._pieces(term)]
             factors = [-1 if word.endswith("n't") else self._factor.get(word, 1) for word in words]
             for at, word in enumerate(words):
                 if word in self._kind and factors[at] == 1:

@@ -17,21 +17,11 @@ from mlcore.classify.tasks import TASKS
 from mlcore.classify.training import EFFORTS
 from mlcore.errors import InputError
 from mlcore.lexicon import highlights_by_item
-from mlcore.tables import Role, Shape, read_table
+from mlcore.tables import Role
 from mlcore.tables.columns.cells import unify_labels
 from mlcore.vectors.files.reading import read_vectors
 from moodcrowd.columns import print_report
 from moodcrowd.commands import _labelled
-
-LEXICON = Shape(
-    "lexicon",
-    (
-        Role("term", ("word",), "id"),
-        Role("label", ("kind", "polarity", "sentiment"), "label"),
-        Role("items", holds="number", required=False),
-        Role("subkind", holds="label", required=False),
-    ),
-)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +41,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--soft", action="store_true", help="take label probabilities from VOTES as the labels"
     )
-    parser.add_argument("--lexicon", metavar="FILE", help="term, label: for s-vsm and its rule")
     parser.add_argument("--vectors", metavar="FILE", help="word vectors, for the neural networks")
     parser.set_defaults(run=run)
 
@@ -77,7 +66,7 @@ def run(options: argparse.Namespace) -> None:
         seed=options.seed,
         highlights=highlights,
         task=task,
-        lexicon=read_table(options.lexicon, LEXICON) if options.lexicon else None,
+        lexicon=_labelled.read_lexicon(options),
         vectors=read_vectors(options.vectors) if options.vectors else None,
     )
     model.save(options.out)

@@ -1,1 +1,1 @@
-"""Do crowd lexicons classify as well as learnt features? After Tsapatsoulis and Djouvas (2019)."""
+"""The papers' comparisons of models, with their significance tests."""

@@ -195,4 +195,5 @@ def test_the_comparison_runs_as_a_job_and_has_a_page(study, api, pages):
     run_jobs("compare")
     comparison = api.get(url(study, "model/comparison/")).json()
     assert comparison["models"][0]["accuracy"] > 0.9
+    assert len(comparison["s_vsm"]["models"]) == 3
     assert comparison["best"] in pages.get(f"/studies/{study.slug}/model/comparison/").text

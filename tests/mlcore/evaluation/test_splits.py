@@ -15,8 +15,8 @@ def test_split_keeps_class_shares_and_keeps_copies_together():
 
 
 def test_a_chain_of_near_duplicates_stays_on_one_side():
-    changed = [text.replace(text.split()[3], "other") for text in TEXTS]
-    changed_twice = [f"@ann {text.replace(text.split()[9], 'more').upper()}!" for text in changed]
+    changed = [text.replace(f" {text.split()[3]} ", " other ", 1) for text in TEXTS]
+    changed_twice = [f"@ann {text.rpartition(' ')[0].upper()} more!" for text in changed]
     first, last, between = held_out(TEXTS + changed_twice + changed).reshape(3, -1)
     assert first.any()
     assert np.array_equal(first, last)
