@@ -2,13 +2,10 @@
 
 from typing import Any
 
+from annotate.columns.reading import read_rows
 from annotate.imports.staging import discard, files_of, staged_upload
 from mlcore.affect.norms import check_scale
-from mlcore.errors import InputError
-from mlcore.tables import ColumnError
-from mlcore.tables.columns.shaping import apply_roles, find_roles
 from mlcore.tables.shapes import NORMS
-from mlcore.tables.table import load_table
 from moodcrowd.jobs.models import Job
 from recommend.moods.actions import set_norms
 from recommend.moods.freshness import request_moods
@@ -17,11 +14,7 @@ from recommend.moods.freshness import request_moods
 def import_norms(job: Job) -> dict[str, Any]:
     staged = staged_upload(job.arguments["upload"])
     (file,), low, high = files_of(staged), job.arguments["lowest"], job.arguments["highest"]
-    try:
-        table = load_table(file.path, NORMS, {}, name=file.name)
-        rows = apply_roles(table, NORMS.roles, find_roles(table, NORMS, {}))
-    except ColumnError as error:
-        raise InputError(f"{error.cause}. Give it the header {error.role!r}.") from None
+    table, rows = read_rows(job, file, NORMS)
     ratings = rows[["valence", "arousal"]]
     if (outside := ((ratings < low) | (ratings > high)).any(axis=1)).any():
         cause = f"a rating is outside {low:g} to {high:g}. Give the norms' own scale"

@@ -9,7 +9,7 @@ from annotate.jobs.api import ACCEPTED, accepted
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.rest import validated
 from recommend.catalog.access import CatalogAPI
-from recommend.song_files.actions import MIDPOINT_HELP, request_import
+from recommend.song_files.actions import FEATURES_HELP, MIDPOINT_HELP, request_import
 
 
 class SongImportSerializer(serializers.Serializer[Any]):
@@ -22,6 +22,9 @@ class SongImportSerializer(serializers.Serializer[Any]):
     )
     midpoint = serializers.FloatField(
         required=False, min_value=-1e6, max_value=1e6, help_text=MIDPOINT_HELP
+    )
+    features = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text=FEATURES_HELP
     )
 
     def validate_columns(self, columns: Any) -> Any:

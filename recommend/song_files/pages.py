@@ -1,18 +1,19 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect, render
 
 from annotate.jobs.visibility import jobs_of
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.forms import errors_on, posted
 from recommend.catalog.access import curator_page
-from recommend.song_files.actions import MIDPOINT_HELP, name_column, request_import
+from recommend.catalog.forms import Lines
+from recommend.song_files.actions import FEATURES_HELP, MIDPOINT_HELP, request_import
 from recommend.song_files.jobs import IMPORT
 
 
 class ImportForm(forms.Form):
     midpoint = forms.FloatField(required=False, help_text=MIDPOINT_HELP)
+    features = Lines(2, label="More feature columns, one a line", help_text=FEATURES_HELP)
 
 
 @curator_page
@@ -24,12 +25,3 @@ def import_songs(request: HttpRequest) -> HttpResponse:
             return redirect("import-songs")
     jobs = jobs_of(user).filter(kind=IMPORT.name)[:5]
     return render(request, "catalog/import.html", {"form": form, "jobs": jobs})
-
-
-@curator_page
-@require_POST
-def answer(request: HttpRequest, pk: int) -> HttpResponse:
-    user = account_of(request)
-    job = get_object_or_404(jobs_of(user), kind=IMPORT.name, pk=pk)
-    name_column(job, user, request.POST.get("column", ""))
-    return redirect("import-songs")

@@ -6,20 +6,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from annotate.columns.reading import asking
 from annotate.imports.staging import discard, files_of, staged_upload
 from mlcore.errors import InputError
 from mlcore.moods import hetrec
 from mlcore.moods.dumps import read_tag_document, read_tag_dump
-from mlcore.tables import ColumnError
-from moodcrowd.database import plain_json
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Track
 from recommend.moods.freshness import request_moods
+from recommend.song_files.features import in_brief
 from recommend.song_files.recordings import store_recordings
 from recommend.song_files.songs import Tally, store_dump, store_songs
-from recommend.song_files.table import MOST_FEATURES, SongTable, is_tags_table
-from recommend.song_files.unpacking import is_audio, unpacked
+from recommend.song_files.table import SongTable, is_tags_table
+from recommend.song_files.unpacking import is_audio, is_surely_a_table, unpacked
 
+Store = Callable[[Tally], None]
 BROUGHT = {
     "tags": "tags",
     "lyrics": "lyrics",
@@ -36,8 +37,7 @@ def run_import(job: Job) -> dict[str, Any]:
     job.report(0, "Reading")
     with tempfile.TemporaryDirectory() as folder:
         paths = list(unpacked(files_of(staged), Path(folder)))
-        tables = [path for path in paths if not is_audio(path.name)]
-        for store in read_all(tables, Path(folder), job):
+        for store in read_all(paths, Path(folder), job, tally):
             store(tally)
         store_recordings([path for path in paths if is_audio(path.name)], tally)
     discard(staged)
@@ -51,38 +51,34 @@ def run_import(job: Job) -> dict[str, Any]:
     return {"message": message, **counts, "notes": tally.notes}
 
 
-def read_all(paths: list[Path], scratch: Path, job: Job) -> list[Callable[[Tally], None]]:
-    """Read every file before any is stored, and return what stores each."""
-    if any(hetrec.is_taggings(path.name) for path in paths):
+def read_all(paths: list[Path], scratch: Path, job: Job, tally: Tally) -> list[Store]:
+    """Read every file but the audio before any is stored, and return what stores each."""
+    tables = [path for path in paths if not is_audio(path.name)]
+    if any(hetrec.is_taggings(path.name) for path in tables):
         (folder := scratch / "hetrec").mkdir()
-        for name, path in {path.name: path for path in paths}.items():
+        for name, path in {path.name: path for path in tables}.items():
             (folder / name).symlink_to(path)
         return [partial(store_dump, hetrec.read_folder(folder), artists_only=True)]
-    stores = []
-    for path in paths:
-        answered = job.arguments.get("answers", {}).get(path.name, {})
-        columns = (job.arguments.get("columns") or {}) | answered
-        try:
-            stores.append(read(path, columns, job.arguments.get("midpoint")))
-        except ColumnError as error:
-            raise asked(job, path.name, error) from None
+    stores, strays = [], []
+    for path in tables:
+        with asking(job, path.name) as columns:
+            try:
+                stores.append(read(path, columns, job.arguments))
+            except InputError:
+                # An album's folder also holds covers, playlists and notes.
+                if len(tables) == len(paths) or is_surely_a_table(path.name):
+                    raise
+                strays.append(path.name)
+    if strays:
+        tally.notes.append(f"Left out, as neither audio nor a list of songs: {in_brief(strays)}.")
     return stores
 
 
-def asked(job: Job, file: str, error: ColumnError) -> InputError:
-    """The failed job's result holds the question, which the page puts to the user."""
-    if not error.candidates:
-        return InputError(f"{error.cause}. Add that column.")
-    unclear = {"file": file, "role": error.role, "candidates": error.candidates[:MOST_FEATURES]}
-    Job.objects.filter(pk=job.pk).update(result=plain_json({"unclear": unclear}))
-    choices = ", ".join(repr(name[:40]) for name in error.candidates[:12])
-    return InputError(f"{error.cause}. Say which column is the {error.role}: {choices}.")
-
-
-def read(path: Path, columns: Mapping[str, str], midpoint: float | None) -> Callable[[Tally], None]:
+def read(path: Path, columns: Mapping[str, str], options: Mapping[str, Any]) -> Store:
     if (dump := read_tag_document(path)) is not None:
         # HetRec's zip is the one such document in which nothing has a title.
         return partial(store_dump, dump, artists_only=not dump.names["title"].str.len().any())
     if is_tags_table(path, columns):
         return partial(store_dump, read_tag_dump(path, columns=columns), artists_only=False)
-    return partial(store_songs, SongTable.read(path, columns), midpoint=midpoint)
+    songs = SongTable.read(path, columns, options.get("features", ()))
+    return partial(store_songs, songs, midpoint=options.get("midpoint"))

@@ -1,7 +1,7 @@
 """A table of songs. Its header says what it brings: tags, lyrics, moods, features or plays."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,12 @@ import pandas as pd
 from annotate.questions.values import listed_in
 from mlcore.errors import InputError
 from mlcore.tables import Role, Shape
-from mlcore.tables.columns.numbers import numbers_in
 from mlcore.tables.columns.roles import match_roles, missing_column
 from mlcore.tables.columns.shaping import apply_roles
 from mlcore.tables.shapes import TAGS
 from mlcore.tables.table import Table, load_table
 from recommend.catalog.actions import NewTrack
+from recommend.song_files.features import feature_columns
 
 TRACK_ID, ARTIST, TITLE, TAG, WEIGHT = (role.optional() for role in TAGS.roles)
 ROLES = (
@@ -37,11 +37,6 @@ ROLES = (
     Role("time", ("uts", "timestamp", "played_at"), "time", required=False),
 )
 SONGS = Shape("songs", ROLES)
-NOT_A_FEATURE = re.compile(
-    r"(?i:(.*[\W_])?(id|index|idx|row|no|number|rank|split|fold|confidence)|unnamed.*|column \d+|#)"
-    r"|.*[a-z]I[dD]"
-)
-MOST_FEATURES = 500
 
 
 def roles_in(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
@@ -67,7 +62,7 @@ class SongTable:
     features: pd.DataFrame
 
     @classmethod
-    def read(cls, path: Path, columns: Mapping[str, str]) -> "SongTable":
+    def read(cls, path: Path, columns: Mapping[str, str], features: Sequence[str]) -> "SongTable":
         table = load_table(path, SONGS, columns)
         found = roles_in(table, columns)
         spare = [name for name in table.names if name not in found.values()]
@@ -77,14 +72,8 @@ class SongTable:
                 if role not in found:
                     raise missing_column(role, spare, table.file)
         rows = apply_roles(table, ROLES, found)[list(found)]
-        names = [] if "user" in found else [n for n in spare if not NOT_A_FEATURE.fullmatch(n)]
-        features = {name: numbers_in(table.frame[name]) for name in names}
-        usable = {n: f for n, f in features.items() if f is not None and f.notna().any()}
-        if len(usable) > MOST_FEATURES:
-            raise InputError(f"{table.file} has over {MOST_FEATURES} feature columns.")
-        if unused := [name for name in spare if name not in usable]:
-            table.notes.append(f"Columns that were not used: {', '.join(unused[:20])}.")
-        return cls(table, rows, pd.DataFrame(usable, index=rows.index, dtype=float))
+        measures = feature_columns(table, [] if "user" in found else spare, features)
+        return cls(table, rows, measures.loc[rows.index])
 
     def column(self, role: str, missing: Any = "") -> list[Any]:
         """Empty cells, and all those of a column that the file lacks, are `missing`."""

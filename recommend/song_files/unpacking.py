@@ -16,6 +16,10 @@ def is_audio(name: str) -> bool:
     return name.lower().endswith(SUFFIXES + UNREADABLE)
 
 
+def is_surely_a_table(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith((*TABLES, ".zip", ".xls"))
+
+
 def unpacked(files: list[NamedFile], folder: Path) -> Iterator[Path]:
     """Each file gets a folder of its own, since two may share a name."""
     for number, file in enumerate(files):

@@ -3,9 +3,6 @@ from django.urls import path
 from recommend.catalog.tabs import MusicTab
 from recommend.song_files import api, pages
 
-PAGES = [
-    path("music/import/", pages.import_songs, name="import-songs"),
-    path("music/import/<int:pk>/column/", pages.answer, name="name-song-column"),
-]
+PAGES = [path("music/import/", pages.import_songs, name="import-songs")]
 API = [path("music/imports/", api.SongImports.as_view())]
 MUSIC_TABS = [MusicTab(80, "Import", "import-songs", curators_only=True)]

@@ -64,4 +64,4 @@ def test_without_wordnet_the_lyrics_are_still_scored(api, pages, monkeypatch, tm
 
 def test_a_missing_column_is_named_without_a_command_line_flag(api):
     error = send_norms(api, "word,valence,energy\nparty,8,8\ngrave,2,2\n")["error"]
-    assert "Give it the header 'arousal'" in error
+    assert "Say which column is the arousal: 'energy'" in error

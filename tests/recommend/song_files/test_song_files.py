@@ -90,6 +90,25 @@ def test_hetrec_brings_artists_and_then_their_plays(api, packed):
     assert list(Play.objects.values_list("listener", "count")) == [("2", 40)]
 
 
+def test_ids_dates_and_counts_are_no_features_unless_asked_for(api, pages):
+    header = "artist,title,Year,playCount,deezer,Track Number,popularity,duration_ms,key,Tempo"
+    table = f"{header}\nA,B,1999,3,213754,1,55,286773,10,99.2\n"
+    notes = import_songs(api, table)["notes"]
+    assert set(details(api, "B")["features"]) == {"duration_ms", "key", "tempo"}
+    assert "counts: Year, playCount, deezer, Track Number, popularity." in notes[1]
+    pages.post("/music/import/", {"file": attachment(table), "features": "year"})
+    run_jobs()
+    assert details(api, "B")["features"]["year"] == 1999
+
+
+def test_notes_and_covers_beside_audio_are_left_out_and_a_bad_list_is_not(api):
+    album = {"A - B.flac": tone(300), "licence.txt": "By A, 2011.\nShare alike."}
+    result = import_songs(api, album | {"cover.jpg": b"\xff\xd8\xff\xe0\0\0"})
+    assert (result["recordings"], titles(api)) == (1, ["B"])
+    assert result["notes"][0].endswith("list of songs: licence.txt, cover.jpg.")
+    assert send_songs(api, album | {"list.csv": "act,tune\nA,B\n"})["state"] == "failed"
+
+
 def test_points_need_a_midpoint_unless_some_are_negative(api):
     table = "artist,title,valence,arousal\nA,Low,1,3\nA,High,7,9\n"
     assert "midpoint" in send_songs(api, table)["error"]
@@ -165,7 +184,7 @@ def test_the_page_asks_which_column_is_which_for_each_file(api, pages):
         assert not Track.objects.exists()
         shown = pages.get("/music/import/").text
         assert f"is the {role}?" in shown
-        (address,) = re.findall(r"/music/import/\d+/column/", shown)
+        (address,) = re.findall(r"/jobs/\d+/column/", shown)
         pages.post(address, {"column": "no such"})
         assert pages.post(address, {"column": column}).status_code == 302
         run_jobs()

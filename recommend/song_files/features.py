@@ -1,0 +1,59 @@
+"""Which of a table's other columns measure the music.
+
+A model that is given ids, years or play counts learns how the file was sorted or what was popular,
+and a coded label gives the answer away.
+"""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from mlcore.errors import InputError
+from mlcore.tables.columns.numbers import numbers_in
+from mlcore.tables.columns.roles import find_column
+from mlcore.tables.table import Table
+
+MOST_FEATURES = 500
+MOST_NAMED = 20
+BOOKKEEPING = re.compile(
+    r"(.* )?(id|index|idx|row|no|num|number|rank|position|disc|track|split|fold|confidence"
+    r"|year|month|week|day|date|decade|time|released?|added|(play|listen|view|vote)? ?count"
+    r"|play|scrobble|stream|listen|listener|view|like|follower|download|comment|vote|playlist|chart"
+    r"|popularity|pop|hotttnesss|familiarity|rating|price|code|label|class|target|cluster)s?"
+    r"|unnamed.*|column \d+|"
+)
+LARGE_MEASURE = re.compile(r"duration|length|\b(ms|hz)\b|centroid|roll ?off|bandwidth|freq")
+LARGEST_WHOLE_MEASURE = 1000
+
+
+def feature_columns(table: Table, spare: Sequence[str], insisted: Sequence[str]) -> pd.DataFrame:
+    """`insisted` names columns to keep whatever they look like. The choice goes in the notes."""
+    numbers = {name: numbers_in(table.frame[name]) for name in spare}
+    numeric = {name: n for name, n in numbers.items() if n is not None and n.notna().any()}
+    wanted = {find_column(numeric, name) for name in insisted}
+    kept = {name: n for name, n in numeric.items() if name in wanted or is_measure(name, n)}
+    if len(kept) > MOST_FEATURES:
+        raise InputError(f"{table.file} has over {MOST_FEATURES} feature columns.")
+    groups = {
+        "Features": list(kept),
+        "Left out as ids, dates or counts": [name for name in numeric if name not in kept],
+        "Columns that were not used": [name for name in spare if name not in numeric],
+    }
+    table.notes += [f"{title}: {in_brief(names)}." for title, names in groups.items() if names]
+    return pd.DataFrame(kept, index=table.frame.index, dtype=float)
+
+
+def is_measure(name: str, numbers: pd.Series) -> bool:
+    """Large whole numbers under a name that we do not know are ids, years or counts."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    words = " ".join(re.findall(r"[^\W_]+", parted))
+    if BOOKKEEPING.fullmatch(words):
+        return False
+    is_large_and_whole = numbers.max() > LARGEST_WHOLE_MEASURE and not (numbers % 1 > 0).any()
+    return bool(LARGE_MEASURE.search(words) or not is_large_and_whole)
+
+
+def in_brief(names: list[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
