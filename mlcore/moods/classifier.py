@@ -1,7 +1,8 @@
 """A track's mood from its feature columns: those of `mlcore.audio`, Spotify's, or any numbers.
 
-A smooth model and a forest err in different places, so their predictions are averaged. Artists
-keep to their moods, so an artist's labelled tracks, where there are any, then tilt the result.
+A smooth model and extremely randomised trees (Geurts, Ernst and Wehenkel 2006) err in different
+places, so their predictions are averaged. Artists keep to their moods, so an artist's labelled
+tracks, where there are any, then tilt the result.
 """
 
 from collections.abc import Iterable
@@ -10,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn.ensemble import ExtraTreesClassifier
 
 from mlcore.errors import InputError
 from mlcore.moods.abstention import CONFIDENCE, decide
-from mlcore.moods.forest import Forest
 from mlcore.moods.kernel import KernelModel
 from mlcore.moods.ranks import Ranks
 from mlcore.moods.song_key import artist_key
@@ -21,6 +22,7 @@ from mlcore.moods.song_key import artist_key
 FEWEST_TRACKS = 8
 MOST_TRACKS = 20_000  # More are sampled, which bounds time and memory.
 BLOCK = 20_000
+TREES, MOST_LEAVES = 300, 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,7 @@ class FeatureClassifier:
     moods: list[str]
     ranks: Ranks
     kernel: KernelModel
-    forest: Forest
+    forest: ExtraTreesClassifier
     artists: list[str]
     tilts: NDArray[np.float64]  # For each artist, how much likelier than usual each mood is.
 
@@ -63,7 +65,10 @@ class FeatureClassifier:
         by_artist = by_artist.drop("", errors="ignore")
         # Each artist starts with one track's worth of the moods of all.
         tilts = by_artist / counts.mean() + 1
-        kernel, forest = KernelModel.fit(inputs, classes, seed), Forest.fit(inputs, classes, seed)
+        kernel = KernelModel.fit(inputs, classes, seed)
+        forest = ExtraTreesClassifier(
+            TREES, max_features=0.5, max_leaf_nodes=MOST_LEAVES, random_state=seed
+        ).fit(inputs, classes)
         return cls(list(names), ranks, kernel, forest, list(tilts.index), tilts.to_numpy())
 
     def shares(
@@ -72,7 +77,9 @@ class FeatureClassifier:
         """The probability of each of `moods`: zeros, for a row with no features."""
         inputs = self.ranks.transform(features)
         blocks = np.array_split(inputs, len(inputs) // BLOCK + 1)
-        odds = np.vstack([self.kernel.shares(rows) + self.forest.shares(rows) for rows in blocks])
+        odds = np.vstack(
+            [self.kernel.shares(rows) + self.forest.predict_proba(rows) for rows in blocks]
+        )
         tilts = pd.DataFrame(self.tilts, self.artists)
         odds *= tilts.reindex(_keys(artists, len(features)), fill_value=1).to_numpy()
         known = features[self.ranks.columns].notna().any(axis=1).to_numpy()

@@ -1,4 +1,4 @@
-"""Multinomial logistic regression on counts, kept as plain arrays."""
+"""Multinomial logistic regression on counts."""
 
 from dataclasses import dataclass
 from typing import Any
