@@ -3,8 +3,9 @@
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import QueryDict
+from django.utils.text import capfirst
 
 from mlcore.errors import InputError
 from mlcore.moods.folksonomy import MOODS
@@ -13,11 +14,18 @@ from recommend.catalog.models import Tagging, Track
 from recommend.catalog.names import search_words
 from recommend.catalog.tagging import tag_name
 from recommend.moods.comparison import LABELS, disagreements, meaning
+from recommend.moods.models import Label
 from recommend.moods.plane import bounds_of
 from recommend.moods.sources import source_named
 
 MOST_WORDS = 12
-MOODS_SHOWN = {mood: Q(mood=mood) for mood in MOODS} | {"any": ~Q(mood=""), "none": Q(mood="")}
+OTHER_MOOD = Label.objects.filter(~Q(mood=OuterRef("mood")), track=OuterRef("pk"), mood__in=MOODS)
+# The crowd has not settled it, and it has no mood, only an estimate, or sources that disagree.
+UNCERTAIN = ~Q(mood_source=Track.Basis.CROWD) & (
+    Q(mood_source__in=["", Track.Basis.ESTIMATE]) | Q(Exists(OTHER_MOOD))
+)
+MOODS_SHOWN = {mood: Q(mood=mood) for mood in MOODS}
+MOODS_SHOWN |= {"known": ~Q(mood=""), "unknown": Q(mood=""), "uncertain": UNCERTAIN}
 HAVING = {
     "audio": ~Q(audio=""),
     "lyrics": Q(lyrics__isnull=False),
@@ -30,9 +38,18 @@ ORDERS: dict[str, list[Any]] = {
 }
 
 
-def choice(title: str, choices: Any, blank: str = "", about: str = "") -> forms.ChoiceField:
-    listed = [("", blank), *choices]
-    return forms.ChoiceField(label=title, choices=listed, required=False, help_text=about)
+class Choice(forms.ChoiceField):
+    """In any letter case."""
+
+    def __init__(self, title: str, choices: Any, blank: str = "", about: str = "") -> None:
+        listed = [("", blank), *((value, capfirst(label)) for value, label in choices)]
+        super().__init__(label=title, choices=listed, required=False, help_text=about)
+
+    def to_python(self, value: Any) -> str:
+        return str(value or "").strip().lower()
+
+    def prepare_value(self, value: Any) -> str:
+        return self.to_python(value)
 
 
 def text(about: str) -> forms.CharField:
@@ -46,17 +63,15 @@ class TrackIds(forms.TypedMultipleChoiceField):
 
 class TrackSearch(forms.Form):
     q = text("Words of the artist or the title.")
-    mood = choice(
-        "Mood", [*zip(MOODS, MOODS, strict=True), ("any", "known"), ("none", "unknown")], "Any"
-    )
-    basis = choice("Mood from", Track.Basis.choices, "Anywhere")
-    has = choice("With", zip(HAVING, HAVING, strict=True), "Anything")
-    order = choice("Order", [("newest", "Newest"), ("unsure", "Least sure")], "By artist")
+    mood = Choice("Mood", zip(MOODS_SHOWN, MOODS_SHOWN, strict=True), "Any")
+    basis = Choice("Mood from", Track.Basis.choices, "Anywhere")
+    has = Choice("With", zip(HAVING, HAVING, strict=True), "Anything")
+    order = Choice("Order", [("newest", "Newest"), ("unsure", "Least sure")], "By artist")
     tag = text("A whole tag.")
     source = text("A source's key: the tracks that it labels.")
-    says = choice("Says", zip(LABELS, LABELS, strict=True), about="The label that `source` gives.")
+    says = Choice("Says", zip(LABELS, LABELS, strict=True), about="The label that `source` gives.")
     versus = text("A second source. With no `versus_says`, the tracks on which the two disagree.")
-    versus_says = choice("Versus says", zip(LABELS, LABELS, strict=True))
+    versus_says = Choice("Versus says", zip(LABELS, LABELS, strict=True))
     cell = forms.RegexField(
         r"^-?\d{1,2},-?\d{1,2}$", required=False, help_text="A cell of the map, such as `-3,5`."
     )

@@ -17,7 +17,7 @@ class SendForm(forms.Form):
         label="What to ask",
         choices=[(name, preset.title) for name, preset in CHOICES.items()],
         initial="russell",
-        help_text="Traces and games take the tracks that have audio. "
+        help_text="MoodSwings and mood over time take only the tracks that have audio. "
         "Word norms take the commonest unrated words of the lyrics.",
     )
     votes_per_item = forms.IntegerField(min_value=1, max_value=MAX_VOTES, initial=3)

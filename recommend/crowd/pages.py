@@ -1,15 +1,25 @@
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 
 from annotate.people.models import Member
 from annotate.studies.access import MANAGE, study_page
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.forms import errors_on, posted
 from recommend.catalog.access import is_curator
-from recommend.catalog.search import selected_tracks
+from recommend.catalog.search import HAVING, selected_tracks
 from recommend.crowd.forms import SEND_BACK_HELP, SendForm
-from recommend.crowd.sending import GAME, norm_scales, send_to_study, sends_back, set_send_back
+from recommend.crowd.sending import (
+    GAMES,
+    MOOD_GAME,
+    TAG_GAMES,
+    norm_scales,
+    send_to_study,
+    sends_back,
+    set_send_back,
+)
 from recommend.moods.models import Norm, Source
 
 
@@ -17,14 +27,22 @@ from recommend.moods.models import Norm, Source
 def new_study(request: HttpRequest) -> HttpResponse:
     user, selection = account_of(request), selected_tracks(request.GET)
     initial = {name: request.GET[name] for name in ("preset", "title") if name in request.GET}
+    with_audio = selection.filter(HAVING["audio"]).count()
+    wants_game = initial.get("preset") == MOOD_GAME
+    if wants_game and not with_audio:
+        initial["preset"] = TAG_GAMES
     form = SendForm(posted(request), initial=initial)
     if not is_curator(user):
         del form.fields["send_back"]
     if form.is_valid():
         with errors_on(form):
             study = send_to_study(user, selection, **form.cleaned_data)
-            return redirect("games" if form.cleaned_data["preset"] == GAME else "study", study.slug)
-    return render(request, "catalog/send.html", {"form": form, "selection": selection})
+            if count := study.items.count():
+                messages.success(request, f"Sent {count:,} track{pluralize(count)}.")
+            is_game = form.cleaned_data["preset"] in GAMES
+            return redirect("games" if is_game else "study", study.slug)
+    context = {"selection": selection, "with_audio": with_audio, "wants_game": wants_game}
+    return render(request, "catalog/send.html", {"form": form} | context)
 
 
 @study_page(MANAGE)

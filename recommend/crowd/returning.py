@@ -26,6 +26,7 @@ from recommend.moods.labels import NewLabel
 from recommend.moods.models import MoodSettings, Source
 from recommend.moods.replacing import remove_source, replace_labels
 
+LEAST_ERROR = 0.001
 NEUTRAL = 0.05  # A mean point this near an axis is in no quadrant.
 
 
@@ -79,8 +80,7 @@ def label_from(
         elif kind == "point":
             points.append((Point(*value), confidence))
         elif kind == "trace" and value:
-            mean = (fmean(sample[axis] for sample in value) for axis in (1, 2))
-            points.append((Point(*mean), confidence))
+            points.append((mean_of_trace(verdict), confidence))
         elif kind == "tags":
             tags.update({tag: (verdict.detail or {}).get(tag, 1) for tag in value})
     chosen += [(mood_at(point, NEUTRAL).replace(UNKNOWN, ""), sure) for point, sure in points]
@@ -89,6 +89,16 @@ def label_from(
     valence, arousal = (round(axis, 3) for axis in points[0][0]) if points else (None, None)
     votes = max(verdict.votes for _, verdict in verdicts)
     return NewLabel(track_id, mood, sure, valence, arousal, votes, {"tags": tags} if tags else None)
+
+
+def mean_of_trace(verdict: Consensus) -> Point:
+    """Surer seconds weigh more: after a game's blind part, one solo player may be all there is."""
+    errors = (verdict.detail or {}).get("errors") or [[0, 1, 1]] * len(verdict.value)
+    valence, arousal = (
+        fmean([s[axis] for s in verdict.value], [max(e[axis], LEAST_ERROR) ** -2 for e in errors])
+        for axis in (1, 2)
+    )
+    return Point(valence, arousal)
 
 
 def word_ratings(study: Study, scales: list[Scale]) -> Iterator[tuple[str, float, float]]:

@@ -1,5 +1,7 @@
 """From a selection of tracks to a study, in one step."""
 
+from dataclasses import replace
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
@@ -7,7 +9,7 @@ from django.db.models import QuerySet
 from annotate.games.catalog import open_games
 from annotate.items.actions import NewItem, add_items
 from annotate.questions.kinds.scale import Scale
-from annotate.questions.presets import PRESETS, Preset
+from annotate.questions.presets import PRESETS
 from annotate.studies.actions import create_study
 from annotate.studies.models import Study
 from mlcore.errors import InputError
@@ -23,14 +25,13 @@ from recommend.crowd.models import ReturnPath, SentTrack
 MOST_TRACKS = 100_000
 MOST_LYRICS = 10_000
 WORD_NORMS = "word-norms"
-GAME = "game"
-CHOICES = PRESETS | {
-    GAME: Preset(
-        "Games: MoodSwings, MajorMiner and TagATune",
-        f"{PRESETS['trace'].instructions}\n\n{PRESETS['tags'].instructions}",
-        [*PRESETS["trace"].questions, *PRESETS["tags"].questions],
-    )
+MOOD_GAME, TAG_GAMES = "game", "tag-games"
+# A round takes one of an item's votes, so in one study the tags would crowd out the moods.
+GAMES = {
+    MOOD_GAME: replace(PRESETS["trace"], title="A game of moods, for audio: MoodSwings"),
+    TAG_GAMES: replace(PRESETS["tags"], title="Games of tags: MajorMiner and TagATune"),
 }
+CHOICES = PRESETS | GAMES
 
 
 def send_to_study(
@@ -66,7 +67,7 @@ def send_to_study(
         request_job(LIST_WORDS, arguments, study_id=study.pk, user=user)
     else:
         add_tracks(study, tracks, show_names)
-    if preset == GAME:
+    if preset in GAMES:
         open_games(study)
     return study
 
@@ -74,8 +75,8 @@ def send_to_study(
 def some(tracks: QuerySet[Track], needing: str, limit: int | None) -> QuerySet[Track]:
     tracks = (tracks.filter(HAVING[needing]) if needing else tracks)[:limit]
     if not (count := tracks.count()):
-        lack = f"No selected track has {needing}, which this needs." if needing else ""
-        raise InputError(lack or "No track is selected.", field="preset")
+        lack = f"No selected track has {needing}. Import some, or ask something else."
+        raise InputError(lack if needing else "No track is selected.", field="preset")
     if count > MOST_TRACKS:
         raise InputError(f"A study takes at most {MOST_TRACKS:,} tracks at once.", field="limit")
     return tracks

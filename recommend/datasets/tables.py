@@ -56,14 +56,21 @@ def export(
 ) -> StreamingHttpResponse:
     if table not in COLUMNS:
         raise Http404
-    if not options["no_wait"]:
-        await_moods()
     rows = labelled_rows(tracks, options)
     cells = track_rows(rows) if table == "tracks" else tag_rows(rows)
     return table_download(table, extension, COLUMNS[table], cells)
 
 
+def exported_tracks(tracks: QuerySet[Track], options: dict[str, Any]) -> Iterator[Track]:
+    """Those of the table that the same options give, in its order."""
+    for batch in batches([row[0] for row in labelled_rows(tracks, options)]):
+        found = Track.objects.in_bulk(batch)
+        yield from (found[pk] for pk in batch if pk in found)
+
+
 def labelled_rows(tracks: QuerySet[Track], options: dict[str, Any]) -> list[Row]:
+    if not options["no_wait"]:
+        await_moods()
     numbers, names = ("confidence", "valence", "arousal"), list(MOODS)
     # The example's clips would pass for real music, and fill a mood that has none.
     if options["balance"] and (real := tracks.filter(synthesised=False)).exists():

@@ -15,7 +15,8 @@ from moodcrowd.web.rest import parameters_of
 from recommend.catalog.access import CatalogAPI
 from recommend.catalog.api import SELECTION
 from recommend.catalog.search import selected_tracks
-from recommend.datasets.tables import ExportForm, export
+from recommend.datasets.tables import ExportForm, export, exported_tracks
+from recommend.listeners.m3u import m3u_download
 from recommend.moods.sources import sources_for
 
 
@@ -29,7 +30,9 @@ class DownloadForm(ExportForm):
 
 @login_required
 def download(request: HttpRequest) -> HttpResponseBase:
-    form: Any = DownloadForm(posted(request))
+    form: Any = DownloadForm(
+        posted(request), initial={"balance": request.GET.get("mood") == "known"}
+    )
     sources = sources_for(account_of(request)).values()
     form.fields["labels"].choices = [("", "Each track's one mood")] + [
         (source.key, f"{source.title} ({source.tracks:,})") for source in sources if source.tracks
@@ -38,6 +41,8 @@ def download(request: HttpRequest) -> HttpResponseBase:
     if form.is_valid():
         with errors_on(form):
             options = form.cleaned_data
+            if "playlist" in request.POST:
+                return m3u_download(request, exported_tracks(selection, options))
             return export(options["table"], options["format"], selection, options)
     return render(request, "catalog/export.html", {"form": form, "selection": selection})
 
@@ -45,6 +50,9 @@ def download(request: HttpRequest) -> HttpResponseBase:
 class Export(CatalogAPI):
     @extend_schema(parameters=[*SELECTION, *parameters_of(ExportForm)], responses=TABLE_REPLY)
     def get(self, request: Request, table: str, extension: str) -> Any:
-        """`tracks` or `tags`, in any table format. It waits for the moods."""
+        """`tracks` or `tags`, in any table format, or `tracks.m3u`. It waits for the moods."""
         query = request.query_params
-        return export(table, extension, selected_tracks(query), cleaned(ExportForm(query)))
+        tracks, options = selected_tracks(query), cleaned(ExportForm(query))
+        if (table, extension) == ("tracks", "m3u"):
+            return m3u_download(request, exported_tracks(tracks, options))
+        return export(table, extension, tracks, options)

@@ -14,6 +14,7 @@ from moodcrowd.jobs.models import Job
 from moodcrowd.web.errors import TryLater
 from recommend.catalog.revisions import catalog_state
 from recommend.moods.models import Report
+from recommend.song_files.jobs import IMPORT
 
 LEARN = JobKind(
     "learn-moods",
@@ -43,8 +44,10 @@ def request_moods(kind: JobKind = LEARN, *, patience: float = 0) -> Job:
 
 
 def refresh_stale_moods() -> None:
+    """A run that began on half of an import would only delay the one that the import asks for."""
     revision = catalog_state().revision
-    if revision > report("requested").get("revision", 0):
+    importing = Job.objects.filter(kind=IMPORT.name, state=Job.State.RUNNING)
+    if revision > report("requested").get("revision", 0) and not importing.exists():
         request_moods(patience=3)
         store_report("requested", {"revision": revision})
 
@@ -56,6 +59,10 @@ def freshness() -> dict[str, Any]:
         return {"current": True, "error": None}
     latest = Job.objects.filter(kind__in=[LEARN.name, COMBINE.name]).order_by("pk").last()
     return {"current": False, "error": (latest and latest.error) or None}
+
+
+def labelling_job() -> Job | None:
+    return Job.objects.filter(kind=LEARN.name, state=Job.State.RUNNING).first()
 
 
 def await_moods() -> None:

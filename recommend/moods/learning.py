@@ -41,6 +41,8 @@ def run_labellers(job: Job) -> None:
         recount(source)
     for step, (kind, name) in enumerate(ORDER.items()):
         job.report(step / len(ORDER), kind.label)
+        if kind == Kind.FEATURES:  # The models take long, and what is known so far need not wait.
+            request_moods(COMBINE)
         try:
             outcome = LABELLERS[name](evidence)
         except InputError as error:

@@ -48,7 +48,7 @@ def sources_for(user: User) -> dict[str, Shown]:
 
 
 def source_named(key: str, field: str = "source") -> Source:
-    if (source := Source.objects.filter(key=key).first()) is None:
+    if (source := Source.objects.filter(key=key.lower()).first()) is None:
         raise InputError(f"No source is called {key[:40]!r}.", field=field)
     return source
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from moodcrowd.features import collect
 from recommend.catalog.access import is_curator
-from recommend.moods.freshness import freshness
+from recommend.moods.freshness import freshness, labelling_job
 
 register = template.Library()
 register.filter("is_curator", is_curator)
@@ -26,7 +26,9 @@ def music_tabs(request: HttpRequest) -> dict[str, Any]:
 @register.inclusion_tag("moods/freshness.html", takes_context=True)
 def mood_freshness(context: Any, follow: bool = True) -> dict[str, Any]:
     """Says when the moods are out of date. With `follow`, the page reloads until they are not."""
-    return freshness() | {
+    state = freshness()
+    return state | {
+        "job": None if state["current"] else labelling_job(),
         "follow": follow,
         "user": context["user"],
         "csrf_token": context["csrf_token"],

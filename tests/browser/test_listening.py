@@ -50,7 +50,7 @@ def phone(site, new_page, admin_cookies):
     files = [("file", ("songs.csv", f"artist,title,mood,audio\n{rows}".encode()))]
     files += [("file", (f"{name}.wav", tone(20))) for name in SONGS]
     assert site.finish(site.api.post("music/imports/", files=files))["state"] == "done"
-    wait_for(lambda: site.api.get("music/tracks/?q=test+tones&mood=any").json()["count"] == 6)
+    wait_for(lambda: site.api.get("music/tracks/?q=test+tones&mood=known").json()["count"] == 6)
     page = new_page(phone=True)
     page.context.add_cookies(admin_cookies)
     page.add_init_script(STRAP)

@@ -82,7 +82,8 @@ export default function mount({ player, finish }) {
     recap(outcome) {
       view = undefined;
       const unpaid = !outcome.points && outcome.overlap !== null;
-      const why = unpaid ? phrase(outcome.overlap < FAR_APART ? "apart" : "no-gain") : "";
+      let why = unpaid ? phrase(outcome.overlap < FAR_APART ? "apart" : "no-gain") : "";
+      if (!outcome.mine.some(Boolean)) why = phrase("begin");
       return element("div", "", replayOf(outcome), element("p", "hint", why));
     },
   };

@@ -7,6 +7,7 @@ from recommend.catalog.actions import NewTrack, add_tracks
 from recommend.catalog.audio import set_audio
 from recommend.crowd.sending import CHOICES
 from recommend.moods.actions import set_norms
+from recommend.moods.labels import NewLabel, file_source, store_labels
 from recommend.moods.models import Norm
 from tests.support.music import MUSIC, SAD, account, curating, details, settle, titles, weightless
 from tests.support.studies import Annotator, record_votes, run_jobs
@@ -151,4 +152,28 @@ def test_a_game_takes_the_tracks_with_audio_and_opens_on_its_tab(pages):
     assert "?play" in reply.text
     study = Study.objects.get()
     assert study.task_count == 1
-    assert "moodswings" in [game.name.replace("-", "") for game in playable_games(study)]
+    assert [game.name for game in playable_games(study)] == ["moodswings"]
+    assert "Sent 1 track." in reply.text
+
+
+def test_tracks_with_no_audio_are_offered_a_game_that_needs_none(pages, api, songs):
+    shown = pages.get(f"/music/study/?preset=game&track={songs[1]}").text
+    assert '"tag-games" selected' in shown
+    study = send(api, f"?track={songs[1]}", preset="tag-games")
+    assert [game.name for game in playable_games(study)] == ["majorminer"]
+
+
+def test_a_track_is_uncertain_until_its_sources_agree_or_the_crowd_has_spoken(api, songs):
+    settle()
+    assert titles(api, mood="Uncertain") == ["Read"]
+    store_labels(file_source("moods.csv"), [NewLabel(int(songs[0]), "happy")])
+    assert titles(api, mood="uncertain") == ["Heard", "Read"]
+    vote(send(api), songs[0], "angry")
+    assert (titles(api, mood="uncertain"), titles(api, mood=" Angry")) == (["Read"], ["Heard"])
+
+
+def test_one_solo_player_does_not_outweigh_those_who_played_the_blind_part(api, songs):
+    paired = {"trace": [[second, 0.6, 0.6, int(second >= 10)] for second in range(30)]}
+    solo = {"trace": [[second, -0.7, -0.7, 0] for second in range(30)]}
+    vote(send(api, preset="game"), songs[0], solo, *[paired] * 4)
+    assert details(api, "Heard")["mood"] == "happy"

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from collections import Counter
 
 import orjson
@@ -41,6 +42,15 @@ def test_balancing_names_the_empty_moods_on_the_page_too(pages):
     form = {"table": "tracks", "format": "csv", "balance": "on"}
     assert len(rows(pages.post("/music/export/", form))) == 8
     assert "no track is happy or angry or relaxed" in pages.post("/music/export/?q=sad", form).text
+
+
+def test_a_balanced_sets_playlist_has_the_tracks_of_its_table(api, pages):
+    options = {"balance": True, "seed": 3}
+    table = rows(api.get(f"{MUSIC}export/tracks.csv", options))
+    playlist = api.get(f"{MUSIC}export/tracks.m3u", options).getvalue().decode()
+    assert re.findall("=A - (.*)", playlist) == [row["title"] for row in table]
+    form = options | {"table": "tracks", "format": "csv", "playlist": ""}
+    assert pages.post("/music/export/", form).getvalue().decode() == playlist
 
 
 def test_rows_say_where_their_mood_came_from_and_formulas_stay_text(api):
