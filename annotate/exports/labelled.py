@@ -11,7 +11,7 @@ from annotate.items.models import Item
 from annotate.studies.models import Study
 from moodcrowd.database import stream_rows
 
-VERDICT = ("value", "confidence", "tie", "votes", "detail")
+VERDICT = ("value", "confidence", "tie", "votes", "decided_by", "detail")
 
 
 class Verdict(NamedTuple):
@@ -20,8 +20,12 @@ class Verdict(NamedTuple):
     confidence: float | None
     tie: bool
     votes: int
+    decided_by: str | None
     detail: Any
     """Each label's probability, or a value's spread."""
+
+
+NO_VERDICT = Verdict(None, None, False, 0, None, None)
 
 
 class LabelledItem(NamedTuple):
@@ -58,14 +62,19 @@ def labelled_items(study: Study) -> Iterator[LabelledItem]:
     verdict = lru_cache(maxsize=1024)(as_verdict)
     for row in stream_rows(rows):
         verdicts = [verdict(*row[start : start + len(VERDICT)]) for start in starts]
-        main = verdicts.pop(0) if verdicts else Verdict(None, None, False, row[7], None)
+        main = verdicts.pop(0) if verdicts else NO_VERDICT._replace(votes=row[7])
         truth = orjson.loads(row[5]) if row[5] else {}
         extra = orjson.loads(row[6]) if row[6] else {}
         yield LabelledItem(row[0], row[1], row[2], row[3], row[4], truth, extra, main, verdicts)
 
 
 def as_verdict(
-    value: str | None, confidence: float | None, tie: int, votes: int | None, detail: str | None
+    value: str | None,
+    confidence: float | None,
+    tie: int,
+    votes: int | None,
+    decided_by: str | None,
+    detail: str | None,
 ) -> Verdict:
     parsed = orjson.loads(value or "null"), orjson.loads(detail or "null")
-    return Verdict(parsed[0], confidence, bool(tie), votes or 0, parsed[1])
+    return Verdict(parsed[0], confidence, bool(tie), votes or 0, decided_by or None, parsed[1])

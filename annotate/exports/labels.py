@@ -1,6 +1,7 @@
 """A row for each item, with what the crowd decided."""
 
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from annotate.exports.labelled import LabelledItem, exported_items, labelled_items
@@ -31,7 +32,7 @@ class LabelsTable:
         main = study.questionnaire.main
         further = [question for question in study.questionnaire if question.has_consensus][1:]
         self.types = {"item": str, "text": str, "label": value_type(main)}
-        self.types |= {"confidence": float, "tie": bool, "votes": int}
+        self.types |= {"confidence": float, "tie": bool, "votes": int, "decided_by": str}
         self.parts: list[Callable[[LabelledItem], Iterable[Any]]] = []
         self.value_columns = {"label": main.name} if main else {}
         """The columns that hold a question's values, and that question's name."""
@@ -55,7 +56,7 @@ class LabelsTable:
         return names
 
     def row(self, item: LabelledItem) -> list[Any]:
-        row = [item.key, item.text, *item.verdict[:4]]
+        row = [item.key, item.text, *item.verdict[:5]]
         for part in self.parts:
             row += part(item)
         return row
@@ -64,7 +65,8 @@ class LabelsTable:
 def verdict_columns(question: Question, number: int) -> Columns:
     name = question.name
     types = {name: value_type(question), f"{name}_confidence": float, f"{name}_tie": bool}
-    return Columns(types, lambda item: item.further[number][:3])
+    cells = attrgetter("value", "confidence", "tie", "decided_by")
+    return Columns(types | {f"{name}_decided_by": str}, lambda item: cells(item.further[number]))
 
 
 def truth_column(main: Question) -> Columns:

@@ -1,7 +1,7 @@
 """A table on its way out."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_origin
 
 from annotate.questions.question import Question
 from mlcore.writers import ColumnTypes, Rows
@@ -14,8 +14,8 @@ class Sheet(NamedTuple):
 
 
 def value_type(question: Question | None) -> type:
-    types = {"choice": str, "text": str, "scale": float}
-    return types.get(question.kind, list) if question else str
+    """Lists are JSON text in the tables."""
+    return cast(type, get_origin(question.value_type) or question.value_type) if question else str
 
 
 def free_names(names: Iterable[str], taken: Iterable[str], prefix: str) -> list[str]:

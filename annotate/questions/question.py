@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from annotate.consensus.ballots import Ballots, Verdicts
     from mlcore.lexicon import Picks
 
+EXAMPLE_TEXT = "good food, slow staff"
+
 
 class Content(NamedTuple):
     """What an annotator is shown of an item."""
@@ -36,14 +38,41 @@ class Condition(BaseModel):
     labels: list[str] = Field(min_length=1)
 
 
+class Decision(NamedTuple):
+    """The crowd's answer on one item."""
+
+    value: Any
+    confidence: float
+    """From 0 to 1. Adaptive voting buys votes until it reaches the study's target."""
+    dispute: float
+    """From 0, all agree, to 1, no two do. Review shows the highest first."""
+    tie: bool = False
+    detail: Any = None
+
+
+class Example(NamedTuple):
+    """The API's docs show it, and the tests put it through every part of the site."""
+
+    settings: dict[str, Any]
+    value: Any
+    """An answer in its stored form, about `EXAMPLE_TEXT`."""
+    other: Any
+    """One that clearly differs."""
+
+
 class Question(BaseModel, ABC):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
     title: ClassVar[str]
     default_prompt: ClassVar[str]
+    value_type: ClassVar[Any]
+    """Of a stored value, for exports: `str`, `float`, or lists of those, such as `list[str]`."""
+    example: ClassVar[Example]
     needs_tokens: ClassVar[bool] = False
     """Whether the widget needs to know where the item's words are."""
     has_consensus: ClassVar[bool] = False
+    combined_by: ClassVar[str] = ""
+    """For data sheets, if not by the study's method: "Votes were combined by ..."."""
     builds_lexicon: ClassVar[bool] = False
     learning_task: ClassVar[Literal["choice", "multi", "regression"] | None] = None
     """How a classifier learns its consensus. A regression gives the `number_names`."""
@@ -112,7 +141,7 @@ class Question(BaseModel, ABC):
     # In workers
 
     def consensus(self, ballots: "Ballots") -> "Verdicts":
-        """Called only if `has_consensus`."""
+        """Called only if `has_consensus`. The simplest way is `verdicts.item_by_item`."""
         raise NotImplementedError
 
     def picked_terms(self, ballots: "Ballots") -> "Picks":

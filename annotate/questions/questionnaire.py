@@ -1,5 +1,6 @@
 """A study's questions together: reading their definitions, and checking a whole answer."""
 
+import json
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -29,6 +30,15 @@ def parse_question(definition: Any) -> Question:
         first = error.errors()[0]
         place = ".".join(map(str, [definition.get("name", "question"), *first["loc"]]))
         raise InputError(f"{place}: {first['msg'].removeprefix('Value error, ')}.") from None
+
+
+def about_kinds() -> str:
+    """For the API's docs, in Markdown."""
+    examples = {name: KINDS[name].example for name in KINDS.names}
+    return "A list of questions. One of each kind, with an answer to it:\n" + "".join(
+        f"\n- `{json.dumps({'name': 'q', 'kind': name} | settings)}`: `{json.dumps(value)}`"
+        for name, (settings, value, _) in examples.items()
+    )
 
 
 class Questionnaire:

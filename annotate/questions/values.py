@@ -1,7 +1,9 @@
-"""Checks that several kinds of question make of a value."""
+"""What several kinds of question do with their values."""
 
 import math
 import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import orjson
@@ -47,6 +49,13 @@ def listed_in(cell: Any) -> Any:
         except orjson.JSONDecodeError:
             raise InputError(f"{cell[:40]!r} is not valid JSON.") from None
     return [part for part in re.split(r"[|\n]", cell) if part.strip()]
+
+
+def set_dispute(answers: Sequence[Iterable[Hashable]]) -> float:
+    """The chance that what one annotator picked, another did not."""
+    uses = Counter(part for answer in answers for part in answer)
+    chances = uses.total() * (len(answers) - 1)
+    return 1 - sum(count * (count - 1) for count in uses.values()) / chances if chances else 0.0
 
 
 def mostly_same(given: set[Any], right: set[Any]) -> bool:

@@ -3,13 +3,14 @@
 Only workers import this.
 """
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
 from annotate.consensus.ballots import Ballots, Verdicts
+from annotate.questions.question import Decision
+from annotate.questions.values import set_dispute
 from mlcore.aggregation.multiple import fit_sets
 from mlcore.aggregation.scales import fit_scale
 from mlcore.aggregation.spans import fit_spans
@@ -56,17 +57,12 @@ def span_verdicts(ballots: Ballots, labels: Sequence[str]) -> Verdicts:
     return Verdicts(items, fit.annotators)
 
 
-def tag_verdicts(ballots: Ballots) -> Verdicts:
-    """The tags that two people gave. The confidence is Good and Turing's estimate that the next
-    tag will not be a new one."""
-    rows, disputes = [], set_disputes(ballots, set)
-    for item, answers in answers_by_item(ballots).items():
-        uses = Counter(tag for tags in answers for tag in tags)
-        agreed = {tag: count for tag, count in uses.most_common() if count > 1}
-        confidence = sum(agreed.values()) / uses.total() if uses else float(len(answers) > 1)
-        rows.append((item, list(agreed), confidence, False, len(answers), disputes[item], agreed))
-    columns = ["item", "value", "confidence", "tie", "votes", "dispute", "detail"]
-    return Verdicts(pd.DataFrame(rows, columns=columns))
+def item_by_item(ballots: Ballots, decide: Callable[[list[Any]], Decision]) -> Verdicts:
+    """For a kind whose consensus needs only the values given on each item."""
+    rows = [
+        (item, len(values), *decide(values)) for item, values in answers_by_item(ballots).items()
+    ]
+    return Verdicts(pd.DataFrame(rows, columns=["item", "votes", *Decision._fields]))
 
 
 def number_verdicts(
@@ -123,11 +119,5 @@ def answers_by_item(ballots: Ballots) -> dict[int, list[Any]]:
 
 
 def set_disputes(ballots: Ballots, parts: Callable[[Any], Iterable[Hashable]]) -> dict[int, float]:
-    """By item: the chance that what one annotator picked, another did not."""
-    disputes = {}
-    for item, answers in answers_by_item(ballots).items():
-        uses = Counter(part for answer in answers for part in parts(answer))
-        chances = uses.total() * (len(answers) - 1)
-        shared = sum(count * (count - 1) for count in uses.values())
-        disputes[item] = 1 - shared / chances if chances else 0.0
-    return disputes
+    answers = answers_by_item(ballots)
+    return {item: set_dispute(list(map(parts, values))) for item, values in answers.items()}

@@ -13,6 +13,7 @@ from moodcrowd.jobs.models import Job
 from moodcrowd.storage import delete_folder
 
 SNAPSHOT = JobKind("snapshot", "Take a snapshot", "annotate.snapshots.freezing.run_snapshot")
+LATEST = "latest"
 NAME_TAKEN = "A snapshot has this name already, and is never changed. Pick another."
 
 
@@ -20,6 +21,10 @@ def request_snapshot(study: Study, user: User | None, **choices: Any) -> Job:
     wanted, main = Snapshot(**choices), study.questionnaire.main
     if study.snapshots.filter(name=wanted.name).exists():
         raise InputError(NAME_TAKEN, field="name")
+    if wanted.name == LATEST:
+        raise InputError(
+            f"“{LATEST}” always means the newest snapshot. Pick another.", field="name"
+        )
     if wanted.balanced and (main is None or main.kind != "choice"):
         raise InputError("Only the labels of a single choice can be balanced.", field="balanced")
     arguments = {name: getattr(wanted, name) for name in CHOICES}

@@ -9,11 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.jobs.api import ACCEPTED, accepted
-from annotate.snapshots.actions import delete_snapshot, request_snapshot
+from annotate.snapshots.actions import LATEST, delete_snapshot, request_snapshot
 from annotate.snapshots.downloads import files_of
 from annotate.snapshots.frozen import Frozen
 from annotate.snapshots.models import CHOICES, Snapshot
 from annotate.studies.access import READ, StudyAPI, StudyListAPI
+from annotate.studies.models import Study
 from mlcore.errors import InputError
 from moodcrowd.web.downloads import TABLE_REPLY, download
 from moodcrowd.web.rest import validated
@@ -36,8 +37,17 @@ class SnapshotSerializer(serializers.ModelSerializer[Snapshot]):
         return attrs
 
 
+def named(study: Study, name: str) -> Snapshot:
+    fitting = study.snapshots.all() if name == LATEST else study.snapshots.filter(name=name)
+    if (snapshot := fitting.order_by("pk").last()) is None:
+        raise Http404("The study has no such snapshot.")
+    return snapshot
+
+
 @extend_schema(tags=["export"])
 class Snapshots(StudyListAPI):
+    """The study's snapshots, newest first."""
+
     queryset = Snapshot.objects.none()
     serializer_class = SnapshotSerializer
     read_roles = READ
@@ -47,7 +57,7 @@ class Snapshots(StudyListAPI):
 
     @extend_schema(responses=ACCEPTED)
     def post(self, request: Request, slug: str) -> Response:
-        """Freeze the study's items, votes and labels as they are now."""
+        """Freeze the study's items, votes and labels as they are now. Wait for the job."""
         choices = validated(SnapshotSerializer, request)
         return accepted(request_snapshot(self.study, self.member.user, **choices))
 
@@ -58,9 +68,11 @@ class OneSnapshot(StudyAPI):
     read_roles = READ
 
     def get(self, request: Request, slug: str, name: str) -> Response:
-        return Response(SnapshotSerializer(get_object_or_404(self.study.snapshots, name=name)).data)
+        """Its settings, counts and `files`. The name `latest` gives the newest."""
+        return Response(SnapshotSerializer(named(self.study, name)).data)
 
     def delete(self, request: Request, slug: str, name: str) -> Response:
+        """Delete it and its files for good."""
         delete_snapshot(get_object_or_404(self.study.snapshots, name=name))
         return Response(status=204)
 
@@ -70,8 +82,8 @@ class SnapshotFile(StudyAPI):
 
     @extend_schema(tags=["export"], operation_id="studies_snapshots_file", responses=TABLE_REPLY)
     def get(self, request: Request, slug: str, name: str, file: str) -> StreamingHttpResponse:
-        """One of the snapshot's `files`, such as `train.csv` or `hugging-face.zip`."""
-        snapshot = get_object_or_404(self.study.snapshots, name=name)
+        """One of the snapshot's `files`, such as `labels.parquet`. The name may be `latest`."""
+        snapshot = named(self.study, name)
         if (found := files_of(Frozen(snapshot)).get(file)) is None:
-            raise Http404
-        return download(f"{slug}-{name}-{file}", found.content_type, found.write())
+            raise Http404("The snapshot has no such file. Its `files` lists them.")
+        return download(f"{slug}-{snapshot.name}-{file}", found.content_type, found.write())

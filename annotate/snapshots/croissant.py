@@ -1,6 +1,6 @@
 """Croissant 1.0 metadata, which data set search engines and loaders read."""
 
-from typing import Any
+from typing import Any, get_args
 
 from django.utils.text import slugify
 
@@ -27,7 +27,6 @@ CONTEXT = {
     "examples": {"@id": "cr:examples", "@type": "@json"},
 }
 DATA_TYPES = {str: "sc:Text", int: "sc:Integer", float: "sc:Float", bool: "sc:Boolean"}
-LISTS = {"multiple-choice": "sc:Text", "tags": "sc:Text", "point": "sc:Float"}
 
 
 def croissant(frozen: Frozen, files: dict[str, tuple[str, str]]) -> dict[str, Any]:
@@ -68,9 +67,9 @@ def croissant(frozen: Frozen, files: dict[str, tuple[str, str]]) -> dict[str, An
 def record_set(frozen: Frozen, table: str, path: str) -> dict[str, Any]:
     """Croissant 1.0 has no type for lists of lists, so spans and traces are not described."""
     fields: dict[str, dict[str, Any]] = {}
-    kinds = frozen.kinds(table)
-    for number, (column, holds) in enumerate(frozen.columns(table).items()):
-        if data_type := DATA_TYPES.get(holds) or LISTS.get(kinds.get(column, "")):
+    for number, (column, holds) in enumerate(frozen.exact_columns(table).items()):
+        entries = get_args(holds)
+        if data_type := DATA_TYPES.get(entries[0] if entries else holds):
             slug = slugify(column)
             slug = slug if slug and slug not in fields else f"column.{number}"
             fields[slug] = {
@@ -79,5 +78,5 @@ def record_set(frozen: Frozen, table: str, path: str) -> dict[str, Any]:
                 "name": slug,
                 "dataType": data_type,
                 "source": {"fileObject": {"@id": path}, "extract": {"column": column}},
-            } | ({"repeated": True} if holds is list else {})
+            } | ({"repeated": True} if entries else {})
     return {"@type": "cr:RecordSet", "@id": table, "name": table, "field": list(fields.values())}

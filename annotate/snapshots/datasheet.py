@@ -1,7 +1,11 @@
 """What a reader of a published data set needs to know of how it was made."""
 
+import re
+
 from django.template.loader import render_to_string
 
+from annotate.questions.labels import LabelledQuestion
+from annotate.questions.question import Question
 from annotate.snapshots.frozen import Frozen
 
 METHODS = {
@@ -11,12 +15,8 @@ METHODS = {
     "one-coin": "a model with one accuracy for each annotator",
     "mace": "MACE (Hovy et al., 2013)",
 }
-OTHER_KINDS = {
-    "scale": "a mean that allows for each annotator's bias and reliability",
-    "point": "a mean that allows for each annotator's bias and reliability",
-    "trace": "a mean that allows for each annotator's bias, reliability and lag",
-    "tags": "keeping the tags that at least two annotators gave",
-}
+# An underscore inside a word is no markup.
+MARKUP = re.compile(r"[\\`~\[\]<>&#|]|(?<![^\W_])_|_(?![^\W_])")
 SOURCES = {
     "task": "given on the site",
     "import": "imported from files",
@@ -26,25 +26,46 @@ SOURCES = {
 
 
 def data_sheet(frozen: Frozen) -> str:
-    """Markdown."""
-    manifest = frozen.manifest
-    method = METHODS.get(manifest["method"], manifest["method"])
+    """Markdown, in which users' text stays text."""
+    manifest, snapshot = frozen.manifest, frozen.snapshot
+    method = METHODS.get(manifest["method"], f"the method {as_words(manifest['method'])}")
     context = manifest | {
-        "snapshot": frozen.snapshot,
+        "snapshot": snapshot,
+        "title": as_words(manifest["title"]),
+        "creator": as_words(snapshot.creator),
+        "description": as_prose(snapshot.description),
+        "instructions": as_prose(manifest["instructions"]),
         "splits": [(split, manifest["splits"][split]) for split in frozen.splits],
-        "labels": [(as_cell(label), count) for label, count in manifest["labels"]],
-        "questions": [
-            (question, OTHER_KINDS.get(question.kind, method)) for question in frozen.questionnaire
+        "labels": [(as_words(label), count) for label, count in manifest["labels"]],
+        "questions": [about(question, method) for question in frozen.questionnaire],
+        "agreement": [
+            report | {name: as_words(report[name] or "") for name in ("question", "reason")}
+            for report in manifest["agreement"]
         ],
         "sources": [
             (SOURCES.get(name, name), count) for name, count in manifest["sources"].items()
         ],
         "left_out": list(manifest["left_out"].items()),
         "votes_an_item": manifest["votes"] / manifest["items"],
-        "columns": list(frozen.columns("labels")),
+        "columns": ", ".join(map(as_words, frozen.columns("labels"))),
     }
     return render_to_string("snapshots/data_sheet.md", context)
 
 
-def as_cell(text: str) -> str:
-    return " ".join(text.split()).replace("|", r"\|")
+def about(question: Question, method: str) -> str:
+    said = (
+        f"{question.name} ({question.title.lower()}): {question.prompt or question.default_prompt}"
+    )
+    if isinstance(question, LabelledQuestion):
+        said += f" Labels: {', '.join(question.labels)}."
+    combined = f" Votes were combined by {question.combined_by or method}."
+    return as_words(said) + combined * question.has_consensus
+
+
+def as_words(text: str) -> str:
+    return as_prose(" ".join(text.split())).replace("*", r"\*")
+
+
+def as_prose(text: str) -> str:
+    """Bold, italics and lists stay, as annotators saw them."""
+    return MARKUP.sub(r"\\\g<0>", text)

@@ -20,7 +20,7 @@ from annotate.agreement.refresh import report
 from annotate.consensus.ballots import BallotBox, Ballots
 from annotate.consensus.storing import verdict_rows
 from annotate.consensus.text_vote import with_text_vote
-from annotate.exports.labelled import LabelledItem, Verdict, labelled_items
+from annotate.exports.labelled import NO_VERDICT, LabelledItem, Verdict, labelled_items
 from annotate.exports.labels import Columns, LabelsTable
 from annotate.exports.sheet import Sheet
 from annotate.exports.votes import vote_columns
@@ -32,6 +32,7 @@ from annotate.snapshots.models import CHOICES, Snapshot
 from annotate.snapshots.selection import audio_columns, select, soft_columns
 from annotate.snapshots.splits import SPLITS
 from annotate.studies.models import Study
+from mlcore.aggregation.deciders import CLASSIFIER, RECORDS
 from mlcore.errors import InputError
 from mlcore.writers import WRITERS
 from moodcrowd.database import json_text, stream_rows
@@ -39,7 +40,6 @@ from moodcrowd.jobs.models import Job
 from moodcrowd.storage import store_folder
 
 SCORES = ("alpha", "fleiss_kappa", "meaning", "reason")
-NO_VERDICT = Verdict(None, None, False, 0, None)
 
 
 def run_snapshot(job: Job) -> dict[str, Any]:
@@ -85,8 +85,8 @@ def write_tables(folder: Path, sheets: dict[str, Sheet]) -> str:
 def verdicts_on(ballots: Ballots) -> dict[int, Verdict]:
     rows = verdict_rows(ballots, ballots.question.consensus(ballots))
     return {
-        item: Verdict(row.value, row.confidence, row.tie, row.votes, row.detail)
-        for item, row in rows.items()
+        item: Verdict(r.value, r.confidence, r.tie, r.votes, r.decided_by or None, r.detail)
+        for item, r in rows.items()
     }
 
 
@@ -160,6 +160,11 @@ class Freezer:
             "annotators": int(self.kept["annotator"].nunique()),
             "splits": {split: sizes[split] for split in SPLITS if sizes[split]},
             "labels": self.label_counts(),
+            "without_majority": sum(
+                verdict.decided_by in (RECORDS, CLASSIFIER) and pk in self.splits
+                for verdicts in self.verdicts[:1]
+                for pk, verdict in verdicts.items()
+            ),
             "left_out": self.left_out,
             "agreement": self.agreement(),
             "sources": dict(counted.values_list("source").annotate(Count("pk")).order_by("source")),

@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 from django.core.files.storage import default_storage
 
+from annotate.questions.question import Question
 from annotate.questions.questionnaire import Questionnaire
 from annotate.snapshots.models import Snapshot
 from annotate.snapshots.splits import SPLITS
@@ -57,9 +58,14 @@ class Frozen:
             else:
                 yield item, []
 
-    def kinds(self, table: str) -> dict[str, str]:
-        """The kind of question whose values a column holds, for the columns that hold any."""
+    def questions(self, table: str) -> dict[str, Question]:
+        """The question whose values a column holds, for the columns that hold any."""
         if table == "votes":
-            return {question.name: question.kind for question in self.questionnaire}
-        questions = self.manifest["value_columns"]
-        return {column: self.questionnaire[name].kind for column, name in questions}
+            return self.questionnaire.by_name
+        return {column: self.questionnaire[name] for column, name in self.manifest["value_columns"]}
+
+    def exact_columns(self, table: str) -> dict[str, Any]:
+        """As `columns`, but lists say what they are lists of."""
+        return self.columns(table) | {
+            name: q.value_type for name, q in self.questions(table).items()
+        }

@@ -54,13 +54,11 @@ def why_left_out(verdict: Verdict, rules: Snapshot) -> str | None:
 def soft_columns(ballots: Ballots) -> Columns:
     """For choices, each label's probability and votes. For numbers, the standard error."""
     question = ballots.question
-    if question.kind in ("scale", "point"):
-        axes = ["rating"] if question.kind == "scale" else ["valence", "arousal"]
-        errors = [f"{axis}_error" for axis in axes]
+    if errors := [f"{name}_error" for name in question.number_names]:
         return Columns(
             dict.fromkeys(errors, float), lambda item: map((item.verdict.detail or {}).get, errors)
         )
-    if not isinstance(question, LabelledQuestion) or question.needs_tokens:
+    if not isinstance(question, LabelledQuestion) or not question.learning_task:
         return Columns({}, lambda item: [])
     labels, known = question.labels, ballots.known
     votes = zip(ballots.votes["item"].tolist(), ballots.votes["value"].tolist(), strict=True)

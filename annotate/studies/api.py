@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.questions.presets import PRESETS
+from annotate.questions.questionnaire import about_kinds
 from annotate.studies import actions
 from annotate.studies.access import ANY_ROLE, READ, REVIEW, StudyAPI, studies_of
 from annotate.studies.models import SETTINGS, Study
@@ -39,7 +40,10 @@ class StudySerializer(serializers.ModelSerializer[Study]):
         read_only_fields = ["task_count", "gold_count", "practice_count", "pilot_items"]
         read_only_fields += ["simulated", "created_at"]
         fields = ["slug", *SETTINGS, "preset", *read_only_fields]
-        extra_kwargs = {"slug": {"required": False}, "questions": {"required": False}}
+        extra_kwargs = {
+            "slug": {"required": False},
+            "questions": {"required": False, "help_text": about_kinds()},
+        }
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         for name in self.initial_data.keys() - self.fields.keys():

@@ -16,6 +16,8 @@ Rows = Iterable[Sequence[Any]]
 class Writer:
     content_type: str
     write: Callable[[ColumnTypes, Rows], Iterator[bytes]]
+    is_heavy: bool = False
+    """Writing loads a large library."""
 
 
 WRITERS = Registry[Writer]("mlcore.writers.formats", attribute="WRITER", noun="table format")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext_noop
 
 from annotate.questions.labels import LabelledQuestion
-from annotate.questions.question import Content
+from annotate.questions.question import Content, Example
 
 if TYPE_CHECKING:
     from annotate.consensus.ballots import Ballots, Verdicts
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 class Choice(LabelledQuestion):
     title = "Single choice"
     default_prompt = gettext_noop("Which label fits best?")
+    value_type = str
+    example = Example({"labels": ["pos", "neg"]}, "pos", "neg")
     has_consensus = True
     learning_task = "choice"
 

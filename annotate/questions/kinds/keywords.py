@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_noop
 
-from annotate.questions.question import Content, Question
+from annotate.questions.question import Content, Example, Question
 from annotate.questions.values import list_of, mostly_same, span_in
 from mlcore.text.tokens import marked_tokens, tokenize
 
@@ -18,6 +18,8 @@ Spans = list[list[int]]
 class Keywords(Question):
     title = "Keywords"
     default_prompt = gettext_noop("Tap the words in the text that show it.")
+    value_type = list[list[int]]
+    example = Example({}, [[0, 4]], [[11, 15]])
     needs_tokens = True
     builds_lexicon = True
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext_noop
 
 from annotate.questions.labels import MAX_LABELS, LabelledQuestion
-from annotate.questions.question import Content
+from annotate.questions.question import Content, Example
 from annotate.questions.values import list_of, listed_in, mostly_same
 
 if TYPE_CHECKING:
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 class MultipleChoice(LabelledQuestion):
     title = "Multiple choice"
     default_prompt = gettext_noop("Pick all that fit.")
+    value_type = list[str]
+    example = Example({"labels": ["pos", "neg"]}, ["pos"], ["neg"])
     has_consensus = True
     learning_task = "multi"
 

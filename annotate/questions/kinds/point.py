@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_noop
 
-from annotate.questions.question import Content, Question
+from annotate.questions.question import Content, Example, Question
 from annotate.questions.values import number_between
 from mlcore.errors import InputError
 
@@ -27,7 +27,10 @@ def in_words(valence: float, arousal: float) -> str:
 class Point(Question):
     title = "Valence-arousal point"
     default_prompt = gettext_noop("Tap where its mood lies.")
+    value_type = list[float]
+    example = Example({}, [0.5, 0.7], [-0.8, -0.2])
     has_consensus = True
+    combined_by = "a mean that allows for each annotator's bias and reliability"
     learning_task = "regression"
     number_names = ("valence", "arousal")
 

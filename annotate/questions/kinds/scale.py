@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from django.utils.translation import gettext_noop
 from pydantic import Field, model_validator
 
-from annotate.questions.question import Content, Question
+from annotate.questions.question import Content, Example, Question
 from annotate.questions.values import number_between
 from mlcore.errors import InputError
 
@@ -21,7 +21,10 @@ LARGEST = 1e9
 class Scale(Question):
     title = "Scale"
     default_prompt = gettext_noop("Where does it lie on this scale?")
+    value_type = float
+    example = Example({"min": 1, "max": 7}, 6, 1)
     has_consensus = True
+    combined_by = "a mean that allows for each annotator's bias and reliability"
     learning_task = "regression"
     number_names = ("rating",)
 

@@ -1,11 +1,11 @@
 """Labelled spans, such as aspects with their polarity: `[start, end, label]` in code points."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils.translation import gettext_noop
 
 from annotate.questions.labels import LabelledQuestion
-from annotate.questions.question import Content
+from annotate.questions.question import Content, Example
 from annotate.questions.values import list_of, mostly_same, span_in
 
 if TYPE_CHECKING:
@@ -14,9 +14,17 @@ if TYPE_CHECKING:
 Marked = list[list[Any]]
 
 
+class Span(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
 class Spans(LabelledQuestion):
     title = "Labelled spans"
     default_prompt = gettext_noop("Pick a label, then tap the words that it applies to.")
+    value_type = list[Span]
+    example = Example({"labels": ["pos", "neg"]}, [[5, 9, "pos"]], [[16, 21, "neg"]])
     needs_tokens = True
     has_consensus = True
 

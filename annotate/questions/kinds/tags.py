@@ -1,13 +1,14 @@
 """Free tags, folded as lexicon terms are."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_noop
 from pydantic import Field
 
 from annotate.questions.labels import Label
-from annotate.questions.question import Content, Question
-from annotate.questions.values import list_of, listed_in
+from annotate.questions.question import Content, Decision, Example, Question
+from annotate.questions.values import list_of, listed_in, set_dispute
 from mlcore.errors import InputError
 from mlcore.text.tokens import as_term
 
@@ -25,10 +26,21 @@ def as_tag(text: Any) -> str:
     return " ".join(as_term(text).split())
 
 
+def agreed_tags(answers: list[list[str]]) -> Decision:
+    """The confidence is Good and Turing's estimate that the next tag will not be a new one."""
+    uses = Counter(tag for tags in answers for tag in tags)
+    agreed = {tag: count for tag, count in uses.most_common() if count > 1}
+    confidence = sum(agreed.values()) / uses.total() if uses else float(len(answers) > 1)
+    return Decision(list(agreed), confidence, set_dispute(answers), detail=agreed)
+
+
 class Tags(Question):
     title = "Free tags"
     default_prompt = gettext_noop("Which words describe it?")
+    value_type = list[str]
+    example = Example({}, ["tasty", "warm"], ["dull"])
     has_consensus = True
+    combined_by = "keeping the tags that at least two annotators gave"
     learning_task = "multi"
     builds_lexicon = True
 
@@ -58,9 +70,9 @@ class Tags(Question):
         return ", ".join(value)
 
     def consensus(self, ballots: "Ballots") -> "Verdicts":
-        from annotate.questions.verdicts import tag_verdicts
+        from annotate.questions.verdicts import item_by_item
 
-        return tag_verdicts(ballots)
+        return item_by_item(ballots, agreed_tags)
 
     def picked_terms(self, ballots: "Ballots") -> "Picks":
         from mlcore.lexicon import Picks

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_noop
 from pydantic import Field
 
 from annotate.items.models import MAX_TEXT_LENGTH
-from annotate.questions.question import Content, Question
+from annotate.questions.question import Content, Example, Question
 from annotate.questions.values import mostly_same
 from mlcore.errors import InputError
 from mlcore.text.tokens import terms
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 class Text(Question):
     title = "Free text"
     default_prompt = gettext_noop("Say it in your own words.")
+    value_type = str
+    example = Example({}, "A fine meal", "never again")
 
     max_length: int = Field(2000, ge=1, le=MAX_TEXT_LENGTH, title="Most characters")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext_noop
 
 from annotate.questions.kinds.point import NEAR, in_words, on_plane
-from annotate.questions.question import Content, Question
+from annotate.questions.question import Content, Example, Question
 from annotate.questions.values import list_of, number_between
 
 if TYPE_CHECKING:
@@ -23,7 +23,10 @@ LAST_SECOND = 4 * 3600
 class Trace(Question):
     title = "Valence-arousal trace over audio"
     default_prompt = gettext_noop("Press play, and keep the dot where the mood is.")
+    value_type = list[list[float]]
+    example = Example({}, [[0, 0.5, 0.5], [1, 0.6, 0.4]], [[0, -0.9, -0.5], [1, -0.6, -0.4]])
     has_consensus = True
+    combined_by = "a mean that allows for each annotator's bias, reliability and lag"
 
     def clean(self, value: Any, content: Content) -> Samples:
         given = list_of(value, "[second, valence, arousal]", most=LAST_SECOND, width=range(3, 5))

@@ -34,7 +34,9 @@ def sentences(frozen: Frozen, column: str, split: str) -> Iterator[str]:
 
 
 def files(frozen: Frozen) -> dict[str, File]:
-    asked = [column for column, kind in frozen.kinds("labels").items() if kind == "spans"]
+    asked = [
+        name for name, question in frozen.questions("labels").items() if question.kind == "spans"
+    ]
     if not asked:
         return {}
 

@@ -23,7 +23,7 @@ def lines(frozen: Frozen, split: str) -> Iterator[str]:
 
 def files(frozen: Frozen) -> dict[str, File]:
     main = frozen.questionnaire.main
-    if not isinstance(main, LabelledQuestion) or main.needs_tokens:
+    if not isinstance(main, LabelledQuestion) or not main.learning_task:
         return {}
     return {
         f"{split}.txt": File(PLAIN_TEXT, partial(lambda s: in_chunks(lines(frozen, s)), split))

@@ -10,9 +10,9 @@ from annotate.snapshots.croissant import croissant
 from annotate.snapshots.datasheet import data_sheet
 from annotate.snapshots.downloads import File, Format
 from annotate.snapshots.frozen import Frozen
-from mlcore.writers import WRITERS
 from mlcore.writers.archive import zipped
 from moodcrowd.database import json_text
+from moodcrowd.web.downloads import table_bytes
 
 HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test"}
 
@@ -21,26 +21,6 @@ def tables(frozen: Frozen) -> dict[str, str]:
     """The path of each table that has rows: `datasets` refuses an empty one."""
     paths = {split: f"data/{HUB_SPLITS[split]}.parquet" for split in frozen.splits}
     return paths | ({"votes": "votes/votes.parquet"} if frozen.manifest["votes"] else {})
-
-
-def parquet(frozen: Frozen, table: str) -> Iterator[bytes]:
-    """Lists are real lists here, not JSON text, so that `datasets` gives them as such."""
-    import pyarrow as pa
-
-    span = pa.struct({"start": pa.int64(), "end": pa.int64(), "label": pa.string()})
-    entries = {"multiple-choice": pa.string(), "tags": pa.string(), "point": pa.float64()}
-    entries |= {"keywords": pa.list_(pa.int64()), "trace": pa.list_(pa.float64()), "spans": span}
-    kinds = frozen.kinds(table)
-    lists = {name: pa.list_(entries[kind]) for name, kind in kinds.items() if kind in entries}
-    columns = frozen.columns(table) | lists
-
-    def row(record: dict[str, Any]) -> list[Any]:
-        for name in lists:
-            if kinds[name] == "spans" and record[name]:
-                record[name] = list(map(tuple, record[name]))
-        return [record[name] for name in columns]
-
-    return WRITERS["parquet"].write(columns, map(row, frozen.records(table)))
 
 
 def readme(frozen: Frozen) -> str:
@@ -62,7 +42,8 @@ def entries(frozen: Frozen) -> Iterator[tuple[str, Iterable[bytes]]]:
     digests = {table: sha256() for table in tables(frozen)}
 
     def hashed(table: str) -> Iterator[bytes]:
-        for chunk in parquet(frozen, table):
+        # Lists are real lists here, not JSON text, so that `datasets` gives them as such.
+        for chunk in table_bytes("parquet", frozen.exact_columns(table), frozen.rows(table)):
             digests[table].update(chunk)
             yield chunk
 

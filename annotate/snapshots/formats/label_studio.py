@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from annotate.questions.kinds.scale import Scale
 from annotate.questions.question import Question
 from annotate.snapshots.downloads import File, Format, in_chunks
 from annotate.snapshots.frozen import Frozen, Record
-from mlcore.writers.marks import NOTHING, OUR_ANNOTATOR, OUR_ITEM
+from mlcore.writers.marks import KEYWORD, NOTHING, OUR_ANNOTATOR, OUR_ITEM
 from moodcrowd.database import json_text
 
-KEYWORD = "keyword"
 CONTROLS = {"choice": "Choices", "multiple-choice": "Choices", "scale": "Number"}
 CONTROLS |= {"keywords": "Labels", "spans": "Labels"}
 OTHERWISE = "TextArea"
@@ -67,6 +67,7 @@ def tasks(frozen: Frozen) -> Iterator[str]:
     for number, (item, votes) in enumerate(frozen.items_with_votes()):
         data = {name: item[column] for column, name in frozen.manifest["own_columns"]}
         data |= {OUR_ITEM: item["item"], "text": item["text"]}
+        data |= {"truth": item["truth"]} if "truth" in frozen.questions("labels") else {}
         data |= {"audio_file": item["audio_file"]} if frozen.has_audio else {}
         annotations = [annotation(frozen, vote, item["text"]) for vote in votes]
         yield ("," if number else "") + "\n" + json_text({"data": data, "annotations": annotations})
@@ -84,6 +85,9 @@ def interface(frozen: Frozen) -> Iterator[bytes]:
         control = SubElement(view, tag, name=question.name, toName="text")
         if question.kind == "multiple-choice":
             control.set("choice", "multiple")
+        if isinstance(question, Scale):
+            ends = {"min": question.min, "max": question.max, "step": question.step}
+            control.attrib |= {name: f"{end:.12g}" for name, end in ends.items() if end is not None}
         if tag in ("Choices", "Labels"):
             for label in getattr(question, "labels", [KEYWORD]):
                 SubElement(control, tag.removesuffix("s"), value=label)

@@ -6,10 +6,11 @@ from functools import partial
 from annotate.snapshots.downloads import File, Format
 from annotate.snapshots.frozen import Frozen
 from mlcore.writers import WRITERS
+from moodcrowd.web.downloads import table_bytes
 
 
 def write(frozen: Frozen, table: str, extension: str) -> Iterator[bytes]:
-    return WRITERS[extension].write(frozen.columns(table), frozen.rows(table))
+    return table_bytes(extension, frozen.columns(table), frozen.rows(table))
 
 
 def files(frozen: Frozen) -> dict[str, File]:

@@ -30,7 +30,7 @@ def without_results(table: Table, found: Columns) -> Table:
     names = set(table.names)
     if not names >= {"item", *RESULTS}:
         return table
-    results = set(RESULTS)
+    results = {*RESULTS, "decided_by"} | {f"{name}_decided_by" for name in names}
     for name in names:
         further = {name, f"{name}_confidence", f"{name}_tie"}
         soft = {name, f"votes_{name.removeprefix('p_')}"} if name.startswith("p_") else set()

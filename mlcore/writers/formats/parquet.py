@@ -1,48 +1,18 @@
-"""Parquet, a row group at a time.
+"""Parquet.
 
-Lists and objects are JSON text, as in CSV, unless their column is given an Arrow type.
+Lists and objects are JSON text, as in CSV, unless their column's type says what they hold:
+`list[str]`, or a list of named tuples.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-import pyarrow as pa
-from pyarrow.parquet import ParquetWriter
-
-from mlcore.batches import batches
 from mlcore.writers import ColumnTypes, Rows, Writer
-from mlcore.writers.sink import Sink
-from mlcore.writers.values import as_cell, is_missing
-
-TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
-ROW_GROUP_BYTES = 8 << 20
-
-
-def _arrow_type(kind: Any) -> pa.DataType:
-    return kind if isinstance(kind, pa.DataType) else TYPES.get(kind, pa.string())
-
-
-def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
-    if kind == pa.string():
-        return pa.array([None if is_missing(value) else as_cell(value) for value in values], kind)
-    return pa.array([None if is_missing(value) else value for value in values], kind)
 
 
 def write(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
-    schema = pa.schema({name: _arrow_type(kind) for name, kind in columns.items()})
-    sink = Sink()
-    with ParquetWriter(sink, schema, compression="zstd") as writer:
-        group, size = [], 0
-        for batch in batches(rows, 1000):
-            arrays = list(map(_array, zip(*batch, strict=True), schema.types))
-            group.append(pa.record_batch(arrays, schema=schema))
-            size += group[-1].nbytes
-            if size >= ROW_GROUP_BYTES:
-                writer.write_table(pa.Table.from_batches(group))
-                group, size = [], 0
-                yield sink.drain()
-        writer.write_table(pa.Table.from_batches(group, schema))
-    yield sink.drain()
+    from mlcore.writers.arrow import as_parquet
+
+    return as_parquet(columns, rows)
 
 
-WRITER = Writer("application/vnd.apache.parquet", write)
+WRITER = Writer("application/vnd.apache.parquet", write, is_heavy=True)

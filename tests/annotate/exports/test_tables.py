@@ -3,11 +3,12 @@ import tracemalloc
 
 import pytest
 
+from annotate.consensus.models import Ruling
 from annotate.items.actions import NewItem
 from annotate.people.actions import set_status
 from annotate.people.models import Member
 from annotate.studies.actions import rename_label
-from tests.support.exchange import exported, fetch
+from tests.support.exchange import exported, fetch, finished
 from tests.support.studies import LABEL, Annotator, record_votes, run_jobs
 
 TOPIC = {"name": "topic", "kind": "choice", "labels": ["pets", "food"]}
@@ -37,13 +38,26 @@ def test_labels_have_ties_further_questions_and_the_items_own_columns(api, make_
     record_votes(study, [("a", who, {"label": v, "topic": "pets"}) for who, v in votes.items()])
     first, second = exported(api, study, "labels.csv")
     assert list(first) == [
-        *("item", "text", "label", "confidence", "tie", "votes"),
-        *("topic", "topic_confidence", "topic_tie", "item_label", "item_topic", "source"),
+        *("item", "text", "label", "confidence", "tie", "votes", "decided_by"),
+        *("topic", "topic_confidence", "topic_tie", "topic_decided_by"),
+        *("item_label", "item_topic", "source"),
     ]
     assert [first[name] for name in ("label", "tie", "votes", "topic", "item_label", "source")] == [
         *("", "true", "2", "pets", "theirs", "'=web")
     ]
     assert (second["label"], second["tie"], second["votes"]) == ("", "false", "0")
+
+
+def test_a_label_that_had_no_majority_says_so(api, make_study):
+    study = make_study(41)
+    careful = [(str(n), who, "pos" if n % 2 else "neg") for n in range(40) for who in "abc"]
+    careless = [(str(n), "d", "pos" if n % 4 < 2 else "neg") for n in range(40)]
+    record_votes(study, [*careful, *careless, ("40", "a", "pos"), ("40", "d", "neg")])
+    Ruling.objects.create(item=study.items.get(key="0"), question="label", value="pos")
+    rows = exported(api, study, "labels.csv")
+    assert [row["decided_by"] for row in rows] == ["reviewer", *["votes"] * 39, "records"]
+    finished(api, api.post(f"/api/v1/studies/{study.slug}/snapshots/", {"name": "v1"}))
+    assert b"did not decide 1 label." in fetch(api, study, "snapshots/v1/README.md")
 
 
 def test_the_lexicon_follows_its_rule(api, make_study):

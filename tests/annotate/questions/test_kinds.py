@@ -1,7 +1,10 @@
 """The contract that every kind of question keeps."""
 
+import io
 import json
+from zipfile import ZipFile
 
+import pandas as pd
 import pytest
 from django.contrib.staticfiles import finders
 from hypothesis import given
@@ -10,25 +13,14 @@ from hypothesis import strategies as st
 from annotate.consensus.ballots import BallotBox
 from annotate.items.actions import NewItem
 from annotate.questions.presets import PRESETS
+from annotate.questions.question import EXAMPLE_TEXT as TEXT
 from annotate.questions.question import Content
 from annotate.questions.questionnaire import KINDS, Questionnaire, parse_question
 from mlcore.errors import InputError
+from tests.support.exchange import fetch, finished, import_file, study_from
 from tests.support.studies import Annotator, record_votes, run_jobs
 
-TEXT = "good food, slow staff"
-LABELS = {"labels": ["pos", "neg"]}
-# Settings, an answer, and an answer that clearly differs from it.
-EXAMPLES = {
-    "choice": (LABELS, "pos", "neg"),
-    "multiple-choice": (LABELS, ["pos"], ["neg"]),
-    "keywords": ({}, [[0, 4]], [[11, 15]]),
-    "tags": ({}, ["tasty", "warm"], ["dull"]),
-    "scale": ({"min": 1, "max": 7}, 6, 1),
-    "point": ({}, [0.5, 0.7], [-0.8, -0.2]),
-    "trace": ({}, [[0, 0.5, 0.5], [1, 0.6, 0.4]], [[0, -0.9, -0.5], [1, -0.6, -0.4]]),
-    "spans": (LABELS, [[5, 9, "pos"]], [[16, 21, "neg"]]),
-    "text": ({}, "A fine meal", "never again"),
-}
+EXAMPLES = {kind: KINDS[kind].example for kind in KINDS.names}
 every_kind = pytest.mark.parametrize("kind", KINDS.names)
 
 
@@ -114,6 +106,28 @@ def test_gold_and_adaptive_voting_work_for_every_kind_with_a_consensus(kind, mak
     run_jobs("consensus")
     assert study.verdicts.get(item__key="gold").value == value
     assert study.items.get(key="0").cap > 2
+
+
+@every_kind
+def test_answers_leave_in_every_format_and_come_back(kind, make_study, api):
+    _, value, other = EXAMPLES[kind]
+    study = make_study([TEXT], questions=[definition(kind)])
+    record_votes(
+        study, [("0", name, {"q": v}) for name, v in zip("abc", (value, value, other), strict=True)]
+    )
+    finished(api, api.post(f"/api/v1/studies/{study.slug}/snapshots/", {"name": "v1"}))
+    names = api.get(f"/api/v1/studies/{study.slug}/snapshots/v1/").json()["files"]
+    files = {name: fetch(api, study, f"snapshots/v1/{name}") for name in names}
+    with ZipFile(io.BytesIO(files["hugging-face.zip"])) as folder:
+        typed = pd.read_parquet(folder.open("votes/votes.parquet"))["q"][0]
+    assert isinstance(typed, str) == isinstance(value, str)
+
+    for name in ("votes.csv", "label-studio.json"):
+        copy = make_study([TEXT], questions=[definition(kind)])
+        import_file(api, copy, files[name], name)
+        assert fetch(api, copy, "export/votes.csv") == fetch(api, study, "export/votes.csv")
+    job = study_from(api, files["votes.csv"], kinds=json.dumps({"q": kind}))
+    assert job["error"] is None
 
 
 @every_kind

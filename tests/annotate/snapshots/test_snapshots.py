@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from collections import Counter
 from hashlib import sha256
 from xml.etree import ElementTree
@@ -7,8 +8,10 @@ from zipfile import ZipFile
 
 import pyarrow.parquet as pq
 import pytest
+from markdown_it import MarkdownIt
 
 from annotate.consensus.models import Ruling
+from annotate.items.actions import NewItem
 from annotate.people.actions import add_token_holder
 from annotate.snapshots.downloads import FORMATS
 from annotate.snapshots.frozen import Frozen
@@ -147,3 +150,31 @@ def test_a_vote_that_marks_nothing_survives_label_studio(api, make_study):
     take(api, study, keep_ties=True)
     import_file(api, copy, fetch(api, study, "snapshots/v1/label-studio.json"), "tasks.json")
     assert fetch(api, copy, "export/votes.csv") == fetch(api, study, "export/votes.csv")
+
+
+def test_right_answers_survive_label_studio(api, make_study):
+    study, copy = make_study([NewItem("a", "One", truth={"label": "neg"}), "Two"]), make_study(0)
+    record_votes(study, [("a", "ann", "pos"), ("1", "ann", "pos")])
+    take(api, study)
+    import_file(api, copy, fetch(api, study, "snapshots/v1/label-studio.json"), "export.json")
+    assert dict(copy.items.values_list("key", "truth")) == {"a": {"label": "neg"}, "1": None}
+
+
+def test_latest_is_the_newest_snapshot(api, study):
+    address = f"/api/v1/studies/{study.slug}/snapshots/"
+    assert api.get(f"{address}latest/").status_code == 404
+    take(api, study, "b")
+    take(api, study, "a")
+    assert api.get(f"{address}latest/").json()["name"] == "a"
+    assert api.post(address, {"name": "latest"}).status_code == 400
+
+
+def test_markup_in_the_data_sheet_stays_text(api, make_study):
+    markup = "<img src=x> [a](https://example.org) `b` _c_"
+    question = {"name": markup, "kind": "choice", "labels": [markup], "prompt": markup}
+    study = make_study(questions=[question], title=markup, instructions=f"# {markup}")
+    record_votes(study, [("0", "ann", {markup: markup})])
+    take(api, study, creator=markup, description=markup)
+    page = MarkdownIt().render(fetch(api, study, "snapshots/v1/README.md").decode())
+    assert page.count(markup.replace("<", "&lt;").replace(">", "&gt;")) == 9
+    assert not re.search("<img|<a |<em>", page)
