@@ -18,14 +18,14 @@ from mlcore.affect.norms import Norms, Point
 from mlcore.affect.zones import THRESHOLD, mood_at, sweep
 from mlcore.audio.features import audio_features
 from mlcore.audio.synthesiser import clip
-from mlcore.moods.abstention import decide
 from mlcore.moods.agreement import Agreement, agreement
-from mlcore.moods.classifier import FeatureClassifier
-from mlcore.moods.dumps import read_tag_dump
 from mlcore.moods.folksonomy import MOODS
-from mlcore.moods.holdout import accuracy_by_confidence, held_out_shares
+from mlcore.moods.learners.abstention import decide
+from mlcore.moods.learners.classifier import FeatureClassifier
+from mlcore.moods.learners.holdout import accuracy_by_confidence, held_out_shares
 from mlcore.moods.rules import RULES
 from mlcore.moods.song_key import artist_key, song_key
+from mlcore.moods.tags.dumps import read_tag_dump
 from mlcore.tables import read_norms
 
 LASTFM = DATA / "music/lastfm_msd/lastfm_msd.csv.gz"

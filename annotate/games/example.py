@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from annotate.games.catalog import open_games
+from annotate.games.arcade import open_games
 from annotate.games.jobs import EXAMPLE
 from annotate.questions.presets import PRESETS
 from annotate.studies.actions import create_study

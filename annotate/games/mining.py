@@ -4,11 +4,11 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from annotate.games.catalog import arcade_of
+from annotate.games.arcade import arcade_of
 from annotate.games.game import JSON, Game, Outcome
 from annotate.games.models import Round
-from annotate.games.points import award, pending_rounds
-from annotate.games.recordings import earlier_plays, recordings_of
+from annotate.games.play.points import award, pending_rounds
+from annotate.games.play.recordings import earlier_plays, recordings_of
 from mlcore.games import words as rules
 
 MOST_WORDS = 6

@@ -1,7 +1,9 @@
 from django.urls import include, path
 
-from annotate.games import api, pages, play_api, play_pages
-from annotate.games.catalog import games_for
+from annotate.games.arcade import games_for
+from annotate.games.play import api as play_api
+from annotate.games.play import pages as play_pages
+from annotate.games.team import api, pages
 from annotate.studies.tabs import Tab
 
 study_pages = [

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from mlcore.moods.abstention import CONFIDENCE, decide
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, MOODS, Folksonomy
+from mlcore.moods.learners.abstention import CONFIDENCE, decide
 from mlcore.moods.rules import Rule
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.tags.tracks import TaggedTracks
 
 
 def label_tracks(
@@ -23,7 +23,7 @@ def label_tracks(
     moods = [label or "" for label in tracks.labels(rule, folksonomy)]
     labels = tracks.names.assign(mood=moods, source="rule", confidence=np.nan)
     if estimate:
-        from mlcore.moods.estimate import MoodEstimator
+        from mlcore.moods.learners.estimate import MoodEstimator
 
         model = MoodEstimator.fit(tracks, folksonomy, features=features, seed=seed)
         pooled = np.array([[rule.label_of[mood] == one for one in rule.labels] for mood in MOODS])

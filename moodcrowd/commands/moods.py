@@ -12,14 +12,14 @@ from pathlib import Path
 import pandas as pd
 
 from mlcore.errors import InputError
-from mlcore.moods.abstention import CONFIDENCE
 from mlcore.moods.balance import balance
-from mlcore.moods.dumps import read_folksonomy, read_tag_dump
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, Folksonomy
 from mlcore.moods.labelling import label_tracks
+from mlcore.moods.learners.abstention import CONFIDENCE
 from mlcore.moods.rules import RULES
-from mlcore.moods.statistics import cluster_similarity, tag_statistics
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.tags.dumps import read_folksonomy, read_tag_dump
+from mlcore.moods.tags.statistics import cluster_similarity, tag_statistics
+from mlcore.moods.tags.tracks import TaggedTracks
 from moodcrowd.columns import TAG_ROLES, add_column_flags, chosen_columns, print_csv, print_report
 
 logger = logging.getLogger("mlcore.moods")
@@ -90,7 +90,7 @@ def _report(
         vectors = read_vectors(options.vectors, only=words)
         report["cluster_similarity"] = cluster_similarity(folksonomy, vectors)
     if options.estimate:
-        from mlcore.moods.holdout import accuracy_by_confidence
+        from mlcore.moods.learners.holdout import accuracy_by_confidence
 
         scores = accuracy_by_confidence(tracks, folksonomy, seed=options.seed)
         report["estimate"] = [{"confidence": at, **s._asdict()} for at, s in scores.items()]

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotate.games.catalog import open_games
+from annotate.games.arcade import open_games
 from annotate.items.actions import NewItem, add_items
 from annotate.questions.kinds.scale import Scale
 from annotate.questions.presets import PRESETS

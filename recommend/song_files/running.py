@@ -9,8 +9,8 @@ from typing import Any
 from annotate.columns.reading import asking
 from annotate.imports.staging import discard, files_of, staged_upload
 from mlcore.errors import InputError
-from mlcore.moods import hetrec
-from mlcore.moods.dumps import read_tag_document, read_tag_dump
+from mlcore.moods.tags import hetrec
+from mlcore.moods.tags.dumps import read_tag_document, read_tag_dump
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Track
 from recommend.moods.freshness import request_moods

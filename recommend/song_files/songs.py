@@ -9,7 +9,7 @@ from mlcore.affect.norms import Point
 from mlcore.affect.zones import UNKNOWN, mood_at
 from mlcore.batches import batches
 from mlcore.errors import InputError
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.tags.tracks import TaggedTracks
 from recommend.catalog.actions import NewPlay, NewTrack, add_plays, add_tracks
 from recommend.catalog.names import checked_name
 from recommend.catalog.revisions import mark_changed

@@ -2,8 +2,8 @@
 
 import time
 
-from annotate.games.lobby import WAIT_SECONDS
-from annotate.games.polling import COUNTDOWN_SECONDS
+from annotate.games.play.lobby import WAIT_SECONDS
+from annotate.games.play.polling import COUNTDOWN_SECONDS
 from annotate.items.actions import NewItem
 from tests.support.studies import Annotator
 

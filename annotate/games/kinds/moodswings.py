@@ -9,8 +9,13 @@ from pydantic import Field
 
 from annotate.games.game import HAS_AUDIO, JSON, Game, Move, Outcome
 from annotate.games.models import Round
-from annotate.games.points import award, pending_rounds
-from annotate.games.recordings import Recording, earlier_plays, recordings_elsewhere, recordings_of
+from annotate.games.play.points import award, pending_rounds
+from annotate.games.play.recordings import (
+    Recording,
+    earlier_plays,
+    recordings_elsewhere,
+    recordings_of,
+)
 from annotate.questions.kinds.trace import Trace
 from mlcore.games import cursors
 from mlcore.games.cursors import Point, Track

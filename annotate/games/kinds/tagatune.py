@@ -11,12 +11,12 @@ from typing import Literal
 from django.utils.translation import gettext_noop
 from pydantic import Field
 
-from annotate.games.catalog import arcade_of
+from annotate.games.arcade import arcade_of
 from annotate.games.game import HAS_AUDIO, JSON, ROUNDS, Game, Move, Outcome
 from annotate.games.mining import MOST_WORDS, confirm_words, habits_of, keep_words
 from annotate.games.models import Round
-from annotate.games.points import award, pending_rounds
-from annotate.games.recordings import Recording, recordings_elsewhere, recordings_of
+from annotate.games.play.points import award, pending_rounds
+from annotate.games.play.recordings import Recording, recordings_elsewhere, recordings_of
 from annotate.questions.kinds.tags import Tags, as_tag
 from mlcore.games import words as rules
 

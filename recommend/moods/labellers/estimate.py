@@ -5,8 +5,8 @@ from contextlib import suppress
 import numpy as np
 
 from mlcore.errors import InputError
-from mlcore.moods.estimate import MoodEstimator
-from mlcore.moods.holdout import accuracy_by_confidence
+from mlcore.moods.learners.estimate import MoodEstimator
+from mlcore.moods.learners.holdout import accuracy_by_confidence
 from recommend.moods.evidence import Evidence, Outcome, score_rows
 
 MOST_TESTED = 20_000

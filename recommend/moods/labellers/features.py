@@ -11,9 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mlcore.errors import InputError
-from mlcore.moods.classifier import FeatureClassifier
 from mlcore.moods.folksonomy import MOODS
-from mlcore.moods.holdout import FOLDS, artist_folds, scores_by_confidence
+from mlcore.moods.learners.classifier import FeatureClassifier
+from mlcore.moods.learners.holdout import FOLDS, artist_folds, scores_by_confidence
 from recommend.moods.evidence import Evidence, Outcome, score_rows
 from recommend.moods.votes import reference_moods
 

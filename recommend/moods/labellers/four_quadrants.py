@@ -1,8 +1,8 @@
 """The strict rule for four moods, with the statistics of the tags that it reads."""
 
 from mlcore.errors import InputError
-from mlcore.moods.statistics import cluster_similarity, tag_statistics
-from mlcore.moods.tag_vectors import mood_word_vectors
+from mlcore.moods.tags.statistics import cluster_similarity, tag_statistics
+from mlcore.moods.tags.vectors import mood_word_vectors
 from recommend.moods.evidence import Evidence, Outcome
 
 CLOUD_TAGS = 100

@@ -5,7 +5,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from annotate.example.actions import create_example
-from annotate.games.catalog import games_for, playable_games
+from annotate.games.arcade import games_for, playable_games
 from annotate.people.invites import create_invites
 from annotate.queue.models import Answer
 from annotate.queue.recording import NewAnswer, record_answers

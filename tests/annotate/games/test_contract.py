@@ -4,7 +4,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.test import Client
 
-from annotate.games.catalog import GAMES, switch_games
+from annotate.games.arcade import GAMES, switch_games
 from annotate.items.actions import NewItem, set_role
 from annotate.people.actions import set_status, start
 from annotate.queue.models import Answer

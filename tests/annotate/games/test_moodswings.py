@@ -1,6 +1,6 @@
 import pytest
 
-from annotate.games.polling import GAP_SECONDS, GONE_SECONDS
+from annotate.games.play.polling import GAP_SECONDS, GONE_SECONDS
 from tests.support.games import Gamer, begin_together, clips, pair, whole_track
 from tests.support.studies import at_once, record_votes
 

@@ -1,4 +1,4 @@
-from annotate.games.players import rename_player
+from annotate.games.play.players import rename_player
 from tests.support.games import begin_together, pair, whole_track
 from tests.support.studies import Annotator
 

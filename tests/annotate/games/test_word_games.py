@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from annotate.games.players import hide_tag
+from annotate.games.play.players import hide_tag
 from tests.support.games import TAGS, Gamer, begin_together, pair
 from tests.support.studies import KEYWORDS, LABEL, at_once, record_votes, run_jobs
 

@@ -6,8 +6,8 @@ from mlcore.audio.features import signal_features
 from mlcore.audio.instruments import RATE
 from mlcore.audio.synthesiser import synthesise
 from mlcore.errors import InputError
-from mlcore.moods.classifier import FeatureClassifier
 from mlcore.moods.folksonomy import MOODS
+from mlcore.moods.learners.classifier import FeatureClassifier
 
 FEATURES = pd.DataFrame({"tempo": np.linspace(60, 180, 40), "channels": 2})
 LABELS = ["sad"] * 20 + ["happy"] * 20

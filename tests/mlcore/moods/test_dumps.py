@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 
 from mlcore.errors import InputError
-from mlcore.moods.dumps import read_tag_dump
 from mlcore.moods.rules import RULES
-from mlcore.moods.tracks import Track
+from mlcore.moods.tags.dumps import read_tag_dump
+from mlcore.moods.tags.tracks import Track
 
 RECORDS = [
     {"artist": "Björk", "similars": [["T9", 0.5]], "tags": [["Sad", "100"], ["00s", "0"]]}

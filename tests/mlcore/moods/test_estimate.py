@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 from mlcore.errors import InputError
-from mlcore.moods.estimate import MoodEstimator
-from mlcore.moods.holdout import accuracy_by_confidence, artist_folds
 from mlcore.moods.labelling import label_tracks
+from mlcore.moods.learners.estimate import MoodEstimator
+from mlcore.moods.learners.holdout import accuracy_by_confidence, artist_folds
 from mlcore.moods.rules import RULES
-from mlcore.moods.tracks import TaggedTracks, Track
+from mlcore.moods.tags.tracks import TaggedTracks, Track
 
 GENRES = [["ska", "fun"], ["doom metal", "sad"], ["ambient", "calm"], ["punk", "angry"]] * 20
 

@@ -11,8 +11,8 @@ from mlcore.moods.agreement import agreement
 from mlcore.moods.balance import balance
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, MOODS, Folksonomy
 from mlcore.moods.rules import RULES, rule_named
-from mlcore.moods.statistics import cluster_similarity
-from mlcore.moods.tracks import TaggedTracks, Track
+from mlcore.moods.tags.statistics import cluster_similarity
+from mlcore.moods.tags.tracks import TaggedTracks, Track
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, Folksonomy
-from mlcore.moods.statistics import cluster_similarity
-from mlcore.moods.tag_vectors import mood_word_vectors
-from mlcore.moods.tracks import TaggedTracks, Track
+from mlcore.moods.tags.statistics import cluster_similarity
+from mlcore.moods.tags.tracks import TaggedTracks, Track
+from mlcore.moods.tags.vectors import mood_word_vectors
 
 PAIRS = [("Sad songs", "blues"), ("gloomy", "blues"), ("fun", "disco"), ("merry", "disco")] * 5
 TRACKS = TaggedTracks.from_tracks(

@@ -155,7 +155,7 @@ def test_only_an_admin_names_curators(api, owner):
 def test_the_example_is_synthesised_once_and_only_curators_add_it_to_real_songs(
     api, owner, songs, monkeypatch
 ):
-    monkeypatch.setattr("mlcore.moods.classifier.TREES", 20)
+    monkeypatch.setattr("mlcore.moods.learners.classifier.TREES", 20)
     monkeypatch.setattr("recommend.catalog.synthesis.clip", partial(clip, seconds=4))
     add_example_catalog(owner, None)
     settle()

@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.auth.models import User
 
-from annotate.games.catalog import playable_games
+from annotate.games.arcade import playable_games
 from annotate.studies.models import Study
 from recommend.catalog.actions import NewTrack, add_tracks
 from recommend.catalog.audio import set_audio

@@ -45,7 +45,7 @@ def source(api, key):
 
 
 def test_models_cover_what_the_rule_drops_and_abstain_when_unsure(api, pages, monkeypatch):
-    monkeypatch.setattr("mlcore.moods.classifier.TREES", 20)
+    monkeypatch.setattr("mlcore.moods.learners.classifier.TREES", 20)
     add_tagged_songs()
     add_tracks(
         [

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Avg, Count, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
-from annotate.games.catalog import offers
+from annotate.games.arcade import offers
 from annotate.games.models import Player, Round
 from annotate.people.models import Member
 from annotate.studies.models import Study

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mlcore.errors import InputError
-from mlcore.moods.abstention import CONFIDENCE, decide
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, MOODS, Folksonomy, tag_words
-from mlcore.moods.ranks import Ranks
-from mlcore.moods.softmax import Softmax
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.learners.abstention import CONFIDENCE, decide
+from mlcore.moods.learners.ranks import Ranks
+from mlcore.moods.learners.softmax import Softmax
+from mlcore.moods.tags.tracks import TaggedTracks
 
 PRIOR_TAGS = 4
 FEWEST_TRACKS = 20

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, MOODS, Folksonomy
 from mlcore.moods.rules import RULES
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.tags.tracks import TaggedTracks
 
 
 class Vectors(Protocol):

@@ -7,10 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate.games import players, traces
-from annotate.games.catalog import arcade_of, game_named, has_items, switch_games
+from annotate.games.arcade import arcade_of, game_named, has_items, switch_games
 from annotate.games.jobs import EXAMPLE
-from annotate.games.statistics import game_reports, players_of, recent_words
+from annotate.games.play import players
+from annotate.games.team import traces
+from annotate.games.team.statistics import game_reports, players_of, recent_words
 from annotate.people.invites import invite_link
 from annotate.people.models import Invite, Member
 from annotate.studies.access import MANAGE, REVIEW, study_page

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.moods.folksonomy import Folksonomy, tag_words
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.tags.tracks import TaggedTracks
 
 FEWEST_TRACKS = 5
 CONTEXT_TAGS = 300

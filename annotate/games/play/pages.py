@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from annotate.games.catalog import game_named, playable_games
-from annotate.games.lobby import under_way
+from annotate.games.arcade import game_named, playable_games
 from annotate.games.mining import MOST_WORDS
 from annotate.games.models import Standing
-from annotate.games.play_api import why_not_play
-from annotate.games.players import player_for, rename_player
+from annotate.games.play.api import why_not_play
+from annotate.games.play.lobby import under_way
+from annotate.games.play.players import player_for, rename_player
 from annotate.people.language import in_annotators_language
 from annotate.people.models import Member
 from annotate.studies.access import ANNOTATE, study_page

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlcore.moods.abstention import decide
 from mlcore.moods.agreement import Agreement, agreement
-from mlcore.moods.estimate import MoodEstimator
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, MOODS, Folksonomy
+from mlcore.moods.learners.abstention import decide
+from mlcore.moods.learners.estimate import MoodEstimator
 from mlcore.moods.song_key import artist_key
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.tags.tracks import TaggedTracks
 
 FOLDS = 5
 CONFIDENCES = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8)

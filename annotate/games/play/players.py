@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotate.games.catalog import arcade_of
+from annotate.games.arcade import arcade_of
 from annotate.games.game import Game
 from annotate.games.models import MAX_NICKNAME, Player, Round, Standing
 from annotate.people.models import Member

@@ -15,10 +15,10 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import PermissionDenied
 
-from annotate.games.catalog import is_on
-from annotate.games.finishing import finish_round, settle_round
+from annotate.games.arcade import is_on
 from annotate.games.game import JSON, Game, Move
 from annotate.games.models import Round
+from annotate.games.play.finishing import finish_round, settle_round
 from annotate.people.models import Member
 from mlcore.errors import InputError
 from moodcrowd.database import execute, fetch_all, json_text, on_postgresql

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from mlcore.errors import InputError
-from mlcore.moods.tracks import TaggedTracks
+from mlcore.moods.tags.tracks import TaggedTracks
 from mlcore.tables import Role, Shape, read_table
 
 _TAGGINGS = "user_taggedartists"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.moods.softmax import Softmax
+from mlcore.moods.learners.softmax import Softmax
 
 LANDMARKS = 300
 GAMMA = 0.25

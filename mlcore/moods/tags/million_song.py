@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from mlcore.errors import InputError
-from mlcore.moods.tracks import Track
+from mlcore.moods.tags.tracks import Track
 from mlcore.tables.files.records import check_values
 from mlcore.tables.files.source import Source
 

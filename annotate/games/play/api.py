@@ -12,13 +12,13 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.games import schema
-from annotate.games.catalog import all_games, game_named, is_on, playable_games
+from annotate.games.arcade import all_games, game_named, is_on, playable_games
 from annotate.games.game import Game
-from annotate.games.lobby import NothingToPlayError, find_match, leave_match, rounds_of
 from annotate.games.models import Player, Round
-from annotate.games.players import player_for, rename_player, scoreboard, shown_name
-from annotate.games.polling import poll
+from annotate.games.play import schema
+from annotate.games.play.lobby import NothingToPlayError, find_match, leave_match, rounds_of
+from annotate.games.play.players import player_for, rename_player, scoreboard, shown_name
+from annotate.games.play.polling import poll
 from annotate.people.language import in_annotators_language
 from annotate.people.models import Member
 from annotate.queue.replies import shown_content

@@ -5,10 +5,10 @@ Both take the study's turn, so no two players can each be the second to give a w
 
 import time
 
-from annotate.games.clips import open_to
 from annotate.games.game import Game
 from annotate.games.models import Round
-from annotate.games.points import award
+from annotate.games.play.clips import open_to
+from annotate.games.play.points import award
 from annotate.people.models import Member
 from annotate.queue.models import Answer
 from annotate.queue.recording import NewAnswer, lock_members, record_answers

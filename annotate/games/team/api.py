@@ -7,11 +7,11 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.games import schema, traces
-from annotate.games.catalog import arcade_of, switch_games
+from annotate.games.arcade import arcade_of, switch_games
 from annotate.games.models import Player
-from annotate.games.players import hide_nickname, hide_tag
-from annotate.games.statistics import game_reports, players_of
+from annotate.games.play.players import hide_nickname, hide_tag
+from annotate.games.team import schema, traces
+from annotate.games.team.statistics import game_reports, players_of
 from annotate.studies.access import READ, REVIEW, StudyAPI, StudyListAPI
 from mlcore.writers import WRITERS
 from moodcrowd.web.downloads import TABLE_REPLY, table_download

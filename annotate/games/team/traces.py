@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import orjson
 from django.db.models import Count, QuerySet
 
-from annotate.games.catalog import game_named
+from annotate.games.arcade import game_named
 from annotate.items.models import Item
 from annotate.queue.models import Answer
 from annotate.studies.models import Study

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesClassifier
 
 from mlcore.errors import InputError
-from mlcore.moods.abstention import CONFIDENCE, decide
-from mlcore.moods.kernel import KernelModel
-from mlcore.moods.ranks import Ranks
+from mlcore.moods.learners.abstention import CONFIDENCE, decide
+from mlcore.moods.learners.kernel import KernelModel
+from mlcore.moods.learners.ranks import Ranks
 from mlcore.moods.song_key import artist_key
 
 FEWEST_TRACKS = 8

@@ -1,0 +1,1 @@
+"""What a study's team sees of the games, and can switch or hide."""

@@ -1,0 +1,1 @@
+"""The models that guess a mood from tags or features, and their tests on held-out artists."""

@@ -1,0 +1,1 @@
+"""Tracks with their tags: reading dumps of them, and describing them."""
