@@ -1,7 +1,16 @@
+"""The log's formats. In neither can a user's text pass for an entry of its own."""
+
 import logging
 from datetime import UTC, datetime
 
 import orjson
+
+
+class TextFormatter(logging.Formatter):
+    """An entry's further lines are indented, and a terminal's escape codes are spelled out."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n    ".join(super().format(record).replace("\x1b", r"\x1b").splitlines())
 
 
 class JsonFormatter(logging.Formatter):
