@@ -12,7 +12,7 @@ from mlcore.tables.columns.roles import Columns, match_roles
 from mlcore.tables.shapes import AUDIO, ITEM
 
 Kinds = Mapping[str, str | None]
-CONFIG_MAKES_A_STUDY = "A Label Studio config makes a new study. Use “From a file” instead."
+CONFIG_MAKES_A_STUDY = "A Label Studio config makes a new study. Use “Bring in a study”."
 
 
 def kinds_asked(bundle: Bundle, study: Study | None, chosen: dict[str, str]) -> dict[str, str]:

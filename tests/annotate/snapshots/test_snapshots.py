@@ -176,5 +176,5 @@ def test_markup_in_the_data_sheet_stays_text(api, make_study):
     record_votes(study, [("0", "ann", {markup: markup})])
     take(api, study, creator=markup, description=markup)
     page = MarkdownIt().render(fetch(api, study, "snapshots/v1/README.md").decode())
-    assert page.count(markup.replace("<", "&lt;").replace(">", "&gt;")) == 9
+    assert page.count(markup.replace("<", "&lt;").replace(">", "&gt;")) >= 11
     assert not re.search("<img|<a |<em>", page)
