@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import gc
 import importlib.util
 import logging
 import os
@@ -28,6 +29,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     name, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "moodcrowd.settings")
+    gc.set_threshold(100_000)  # Imports and jobs make objects by the million, and few cycles.
     try:
         dispatch(name, arguments)
     except InputError as error:

@@ -1,13 +1,17 @@
 """Run the web server alone, as one part of a site on several machines."""
 
 import argparse
+import ctypes
+import platform
 import shutil
 import tempfile
 from pathlib import Path
 
+from django.conf import settings
 from gunicorn.app.base import BaseApplication
 
 THREADS = 8
+M_ARENA_MAX = -8
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -34,7 +38,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
 
 
+def keep_threads_small() -> None:
+    """Each would have a heap of its own from glibc, and 2 MB of SQLite's pages."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    if "init_command" in (sqlite := settings.DATABASES["default"]["OPTIONS"]):
+        sqlite["init_command"] += "; PRAGMA cache_size=-500"
+
+
 def run(options: argparse.Namespace) -> None:
+    keep_threads_small()
     Server(
         bind=options.bind,
         workers=options.workers,

@@ -1,7 +1,6 @@
 """Run a Celery worker alone: `quick` for consensus and imports, `slow` for training."""
 
 import argparse
-import gc
 import os
 import warnings
 
@@ -20,7 +19,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     os.nice(NICENESS[options.queue])
-    gc.set_threshold(100_000)  # Jobs make rows by the million, and few cycles.
     # Celery's warning is about pickled messages, which this site does not accept.
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
     django.setup()
