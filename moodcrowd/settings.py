@@ -20,6 +20,8 @@ DEBUG = env.bool("MOODCROWD_DEBUG", False)
 # Where the site is reached
 
 PUBLIC_URL: str = env.str("MOODCROWD_PUBLIC_URL", "").rstrip("/")
+# `serve --host 0.0.0.0` sets this, so that links which are made at localhost work for others.
+NETWORK_URL: str = env.str("MOODCROWD_NETWORK_URL", "")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MOODCROWD_HOSTS", default=[])]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)

@@ -7,6 +7,7 @@ import signal
 import socket
 from urllib.parse import urlsplit
 
+import psutil
 from django.db import connection
 
 from mlcore.errors import InputError
@@ -68,4 +69,16 @@ def publish(listener: socket.socket, public_url: str | None) -> str:
     address = ipaddress.ip_address(host)
     name = f"[{host}]" if address.version == 6 else host
     os.environ.setdefault("MOODCROWD_HOSTS", name if address.is_loopback else "*")
+    if address.is_unspecified and (known_as := network_address()):
+        os.environ["MOODCROWD_NETWORK_URL"] = f"http://{known_as}:{port}"
+        print(f"Other machines reach it at http://{known_as}:{port}/", flush=True)
     return f"http://{'localhost' if address.is_unspecified else name}:{port}"
+
+
+def network_address() -> str | None:
+    """This machine's, as its neighbours know it."""
+    for name, interface in psutil.net_if_stats().items():
+        for found in psutil.net_if_addrs().get(name, []):
+            if interface.isup and found.family == socket.AF_INET and found.address[:4] != "127.":
+                return found.address
+    return None

@@ -46,9 +46,16 @@ def go_back(request: HttpRequest) -> HttpResponseRedirect:
 
 def public_link(request: HttpRequest, path: str) -> str:
     """An address that works from other people's machines, if the site has one."""
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    if settings.PUBLIC_URL:
+        return settings.PUBLIC_URL + path
+    link = request.build_absolute_uri(path)
+    return settings.NETWORK_URL + path if settings.NETWORK_URL and is_loopback(link) else link
+
+
+def is_loopback(link: str) -> bool:
+    return urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def is_local_only(request: HttpRequest) -> bool:
     """Whether the links that the site hands out would work on this machine alone."""
-    return urlsplit(public_link(request, "/")).hostname in ("localhost", "127.0.0.1", "::1")
+    return is_loopback(public_link(request, "/"))
