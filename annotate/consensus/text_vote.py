@@ -20,7 +20,7 @@ from moodcrowd.database import stream_rows
 from moodcrowd.jobs.actions import await_lull
 from moodcrowd.jobs.models import Job
 
-FEWEST_ITEMS = 30
+FEWEST_ITEMS, FEWEST_AHEAD = 30, 10_000
 GROWTH = 1.2
 """It learns again whenever the answers have grown by this factor."""
 
@@ -64,10 +64,11 @@ def refresh_text_vote(job: Job) -> None:
         return
     with computing(study, TEXT_VOTE.name, revision) as learned_from:
         learned_from.update(material(box))
+        texts = texts_to_judge(study, ahead=max(FEWEST_AHEAD, len(box.answers)))
         for question in voting_questions(study):
             fit = question.consensus(box.ballots(question)).fit
             assert isinstance(fit, Fit)
-            prior = text_prior(fit, pd.Series(box.texts, dtype=object), unvoted=True)
+            prior = text_prior(fit, texts, unvoted=True)
             with computing(study, result_name(question), revision) as vote:
                 if prior is not None:
                     vote["labels"] = question.labels
@@ -76,6 +77,13 @@ def refresh_text_vote(job: Job) -> None:
                     vote["probabilities"] = table.to_numpy().round(4).ravel().tolist()
         with changing(study):
             pass  # The consensus is now out of date.
+
+
+def texts_to_judge(study: Study, *, ahead: int) -> pd.Series:
+    """By item: those with votes, and those whose turn may come before it learns again."""
+    items = study.items.values_list("pk", "text")
+    coming = items.filter(answered=0).order_by("-priority", "position")[:ahead]
+    return pd.Series(dict([*stream_rows(items.filter(answered__gt=0)), *coming]), dtype=object)
 
 
 def with_text_vote(ballots: Ballots) -> Ballots:
