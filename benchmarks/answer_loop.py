@@ -1,30 +1,27 @@
-"""What one answer costs: simulated annotators, who never pause, work on a real site through REST.
+"""What one answer costs, and how old the consensus gets, on a real site under load.
 
 Runs on SQLite, or with DATABASE_URL on a PostgreSQL of this machine that does nothing else.
-CPU is read from /proc, so it needs Linux.
 """
 
 import argparse
 import json
 import os
-import random
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+import psutil
 import psycopg
 
-from benchmarks.processes import children, cpu_seconds, stat
+from benchmarks.crowd_load import QUESTION, Annotator, item_rows, upload, vote_rows
+from benchmarks.processes import children, cpu_seconds
 from benchmarks.site import Site, running_site, wait_for
 
-LABELS = ["positive", "negative", "neutral"]
-WORDS = "the a film food service price was is not very good bad slow quick cheap late fine".split()
-MAX_ANSWERS_EACH = 50_000
+PAST_ANNOTATORS = 100
 
 
 def parts_of(site: Site) -> dict[str, list[int]]:
@@ -33,70 +30,81 @@ def parts_of(site: Site) -> dict[str, list[int]]:
     parts = {"web": [web], "background": background}
     if url := site.environment.get("DATABASE_URL"):
         with psycopg.connect(url) as database:
-            parts["database"] = [int(stat(database.info.backend_pid)[1])]
+            parts["database"] = [psutil.Process(database.info.backend_pid).ppid()]
     return parts
 
 
-def made_up_texts(count: int) -> Iterator[str]:
-    rng = random.Random(1)
-    return (f"{n},{n} {' '.join(rng.choices(WORDS, k=30))}"[:106] for n in range(count))
+def prepare(site: Site, options: argparse.Namespace) -> str:
+    """A study whose items all want more answers, with its workers at rest."""
+    past = options.answers // options.items
+    policy = {"votes_per_item": past + 3}
+    if options.adaptive:
+        policy = {"target_confidence": 0.95, "max_votes": past + 5}
+    slug = site.new_study(questions=[QUESTION], **policy)
+    upload(site, slug, item_rows(options.items))
+    votes = [(item, 0) for item in range(options.history)]
+    for item in range(options.items if past else 0):
+        votes += ((item, 1000 + (item + 7 * k) % PAST_ANNOTATORS) for k in range(past))
+    if votes:
+        upload(site, slug, vote_rows(votes))
+    wait_for(lambda: site.api.get(f"studies/{slug}/agreement/").is_success, 1800)
+    wait_for(lambda: is_at_rest(site), 1800)
+    return slug
 
 
-def upload(site: Site, slug: str, lines: list[str]) -> None:
-    files = {"file": ("rows.csv", "\n".join(lines).encode())}
-    job = site.finish(site.api.post(f"studies/{slug}/imports/", files=files), 900)
-    assert job["state"] == "done", job["error"]
+def is_at_rest(site: Site) -> bool:
+    workers = parts_of(site)["background"]
+    before = sum(map(cpu_seconds, workers))
+    time.sleep(5)
+    return sum(map(cpu_seconds, workers)) - before < 0.2
 
 
-def fill(site: Site, slug: str, items: int, history: int) -> None:
-    """The first annotator has `history` answers behind them, on items that want more."""
-    upload(site, slug, ["item,text", *made_up_texts(items)])
-    if history:
-        votes = (f"{n},annotator-0,{LABELS[n % len(LABELS)]}" for n in range(history))
-        upload(site, slug, ["item,annotator,label", *votes])
-    wait_for(lambda: site.api.get(f"studies/{slug}/agreement/").is_success, 600)
+def staleness(site: Site, slug: str, watcher: Annotator, deadline: float) -> list[float]:
+    """The seconds from each of the watcher's answers until its item's verdict counts it."""
+    first_id = site.api.get(f"studies/{slug}/items/?page_size=1").json()["results"][0]["id"]
+    waits = []
+    for number, _ in watcher.work(deadline):
+        answered, path = time.monotonic(), f"studies/{slug}/items/{first_id + number}/"
+        votes = len((item := site.api.get(path).json())["answers"])
+        assert item["item"] == str(number)
+        while item["consensus"].get("label", {}).get("votes", 0) < votes:
+            time.sleep(0.5)
+            item = site.api.get(path).json()
+        waits.append(time.monotonic() - answered)
+    return waits
 
 
-def annotate(site: Site, slug: str, token: str, deadline: float) -> list[float]:
-    """Each answer's seconds. The client is bare, since it shares the cores with the site."""
-    connection = HTTPConnection("127.0.0.1", site.port, timeout=120)
-    headers = {"Authorization": f"Token {token}", "Content-Type": "application/json"}
-
-    def post(call: str, body: dict[str, Any]) -> Any:
-        path = f"/api/v1/studies/{slug}/{call}/"
-        connection.request("POST", path, json.dumps(body).encode(), headers)
-        reply = connection.getresponse()
-        assert reply.status in (200, 201), reply.read()
-        return json.loads(reply.read())
-
-    turn, seconds, rng = post("next", {}), [], random.Random(token)
-    while time.monotonic() < deadline and len(seconds) < MAX_ANSWERS_EACH:
-        if turn["state"] != "work":
-            time.sleep(0.2)
-            turn = post("next", {})
-            continue
-        usual = LABELS[int(turn["item"]["text"].split()[0]) % len(LABELS)]
-        values = {"label": usual if rng.random() < 0.75 else rng.choice(LABELS)}
-        started = time.monotonic()
-        turn = post("answers", {"lease": turn["lease"], "values": values})["next"]
-        seconds.append(time.monotonic() - started)
-    return seconds
+def heavy_work(site: Site, slug: str, items: int) -> list[Callable[[], object]]:
+    """An import as large as the study, an export of the study's votes, and its training."""
+    rows = list(item_rows(items))
+    return [
+        lambda: upload(site, site.new_study(questions=[QUESTION]), rows),
+        lambda: site.api.get(f"studies/{slug}/export/votes.csv").raise_for_status(),
+        lambda: site.api.post(f"studies/{slug}/model/versions/", json={}).raise_for_status(),
+    ]
 
 
-def measure(site: Site, options: argparse.Namespace) -> dict[str, Any]:
-    question = {"name": "label", "kind": "choice", "labels": LABELS}
-    policy = {"target_confidence": 0.95} if options.adaptive else {"votes_per_item": 3}
-    slug = site.new_study(questions=[question], **policy)
-    fill(site, slug, options.items, options.history)
-    names = (f"annotator-{number}" for number in range(options.annotators))
-    tokens = [site.new_annotator(slug, name)["token"] for name in names]
-    parts = parts_of(site)
-    before = {part: sum(map(cpu_seconds, pids)) for part, pids in parts.items()}
-    deadline = time.monotonic() + options.seconds
-    with ThreadPoolExecutor(len(tokens)) as pool:
-        each = pool.map(lambda token: annotate(site, slug, token, deadline), tokens)
-        seconds = [answer for answers in each for answer in answers]
-    cpu = {part: sum(map(cpu_seconds, pids)) - before[part] for part, pids in parts.items()}
+def measure(
+    site: Site, slug: str, options: argparse.Namespace, beside: Sequence[Callable[[], object]] = ()
+) -> dict[str, Any]:
+    first = options.annotators if beside else 0
+    names = [f"annotator-{first + number}" for number in range(options.annotators)]
+    crowd = [Annotator(site, slug, name) for name in names]
+    watcher, parts = Annotator(site, slug, f"watcher-{first}"), parts_of(site)
+
+    def used() -> dict[str, float]:
+        return {part: sum(map(cpu_seconds, pids)) for part, pids in parts.items()}
+
+    before, deadline = used(), time.monotonic() + options.seconds
+    with ThreadPoolExecutor(len(crowd) + len(beside) + 1) as pool:
+        others = [pool.submit(work) for work in beside]
+        waits = pool.submit(staleness, site, slug, watcher, deadline)
+        each = pool.map(lambda annotator: list(annotator.work(deadline)), crowd)
+        seconds = [took for answers in each for _, took in answers]
+        cpu = {part: total - before[part] for part, total in used().items()}
+        for work in others:
+            work.result()
+    web_processes = psutil.Process(parts["web"][0]).children()
     percentiles = statistics.quantiles(seconds, n=100)
     return {
         "answers_per_s": round(len(seconds) / options.seconds),
@@ -104,7 +112,8 @@ def measure(site: Site, options: argparse.Namespace) -> dict[str, Any]:
         "p95_ms": round(1000 * percentiles[94]),
         "cpu_ms_per_answer": round(1000 * sum(cpu.values()) / len(seconds), 2),
         **{f"{part}_cpu_ms": round(1000 * used / len(seconds), 2) for part, used in cpu.items()},
-        "web_process_mb": max(int(stat(pid)[21]) // 256 for pid in children(parts["web"][0])),
+        "stalest_s": round(max(waits.result()), 1),
+        "web_process_mb": max(process.memory_info().rss >> 20 for process in web_processes),
         "load_average": round(os.getloadavg()[0], 1),
     }
 
@@ -113,6 +122,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--items", type=int, default=100_000)
     parser.add_argument("--annotators", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--answers", type=int, default=0, help="given before, by other annotators")
     parser.add_argument("--history", type=int, default=0, help="the first annotator's past answers")
     parser.add_argument("--adaptive", action="store_true")
 
@@ -120,9 +130,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
+    parser.add_argument("--busy", action="store_true", help="then again, beside heavy work")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, running_site(Path(home)) as site:
-        print(json.dumps(vars(options) | measure(site, options)))
+        slug = prepare(site, options)
+        print(json.dumps(vars(options) | measure(site, slug, options)), flush=True)
+        if options.busy:
+            print(json.dumps(measure(site, slug, options, heavy_work(site, slug, options.items))))
 
 
 if __name__ == "__main__":

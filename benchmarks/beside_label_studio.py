@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.answer_loop import add_options, measure
+from benchmarks.answer_loop import add_options, measure, prepare
 from benchmarks.common import DATA
 from benchmarks.site import running_site
 
@@ -32,7 +32,7 @@ def main() -> None:
         theirs = json.loads(subprocess.check_output(load))
         os.environ["DATABASE_URL"] = DATABASE_URL
         with tempfile.TemporaryDirectory() as home, running_site(Path(home)) as site:
-            ours = measure(site, options)
+            ours = measure(site, prepare(site, options), options)
     finally:
         subprocess.run([*start, "stop", options.folder], check=True)
     print(f"{'':20}{'Label Studio':>14}{'Moodcrowd':>12}{'ratio':>8}")

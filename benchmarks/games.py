@@ -20,7 +20,9 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
-from benchmarks.answer_loop import LABELS, cpu_seconds, fill, parts_of
+from benchmarks.answer_loop import parts_of
+from benchmarks.crowd_load import LABELS, item_rows, upload
+from benchmarks.processes import cpu_seconds
 from benchmarks.site import Site, running_site
 from mlcore.audio.synthesiser import clip
 from mlcore.games.cursors import glimpses
@@ -128,7 +130,7 @@ def milliseconds(name: str, timed: list[tuple[float, float]], start: float) -> d
 
 def measure(site: Site, options: argparse.Namespace) -> dict[str, Any]:
     texts = site.new_study(questions=[{"name": "label", "kind": "choice", "labels": LABELS}])
-    fill(site, texts, 3000, 0)
+    upload(site, texts, item_rows(3000))
     music = music_study(site)
     players = [Client(site, music) for _ in range(options.players)]
     annotators = [Client(site, texts) for _ in range(ANNOTATORS)]

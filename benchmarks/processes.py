@@ -1,30 +1,28 @@
-"""Processes as Linux shows them in /proc."""
+"""A site's processes, by id. Any of them may end at any moment."""
 
-import os
-from pathlib import Path
+from contextlib import suppress
 
-
-def stat(pid: int) -> list[str]:
-    """The fields of `/proc/PID/stat`, from the third."""
-    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+import psutil
 
 
 def children(pid: int) -> list[int]:
-    try:
-        listed = Path(f"/proc/{pid}/task/{pid}/children").read_text()
-    except OSError:
-        return []
-    return [int(child) for child in listed.split()]
+    """The oldest first."""
+    with suppress(psutil.NoSuchProcess):
+        born = ((child.create_time(), child.pid) for child in psutil.Process(pid).children())
+        return [child for _, child in sorted(born)]
+    return []
 
 
 def descendants(pid: int) -> list[int]:
-    return [each for child in children(pid) for each in (child, *descendants(child))]
+    with suppress(psutil.NoSuchProcess):
+        return [each.pid for each in psutil.Process(pid).children(recursive=True)]
+    return []
 
 
 def cpu_seconds(pid: int) -> float:
     """Of the process and all its descendants, living or ended."""
-    try:
-        own = sum(map(int, stat(pid)[11:15])) / os.sysconf("SC_CLK_TCK")
-    except OSError:
-        return 0
-    return own + sum(map(cpu_seconds, children(pid)))
+    total = 0.0
+    for each in (pid, *descendants(pid)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(psutil.Process(each).cpu_times()[:4])
+    return total
