@@ -7,6 +7,7 @@ in and comes out as text.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import chain
 from typing import Any, Generic, TypeVar, cast
 
@@ -20,6 +21,7 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 Model = TypeVar("Model", bound=models.Model)
 
 
+@cache
 def on_postgresql() -> bool:
     return connection.vendor == "postgresql"
 

@@ -4,8 +4,10 @@ from django.urls import include, path
 
 from moodcrowd.features import collect
 
+# Addresses are tried in turn, so the few that annotators and players call all day go first.
+api = [*collect("urls", "BUSY_API"), *collect("urls", "API")]
 urlpatterns = [
-    path("api/v1/", include((collect("urls", "API"), "api"))),
+    path("api/v1/", include((api, "api"))),
     *collect("urls", "PAGES"),
 ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache, partial
 from typing import Any
 
 from django.db.models import Max
@@ -19,7 +20,7 @@ from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 from moodcrowd.jobs.running import PostponedError
-from moodcrowd.web.errors import TryLater
+from moodcrowd.jobs.waiting import wait_until
 
 CONSENSUS = JobKind(
     "consensus", "Refresh the labels", "annotate.consensus.refresh.refresh_consensus", routine=True
@@ -34,7 +35,6 @@ TEXT_VOTE = JobKind(
     queue="slow",
     routine=True,
 )
-PATIENCE_SECONDS = 30
 LONGEST_REST = timedelta(minutes=10)
 
 
@@ -122,14 +122,16 @@ def require_consensus(study: Study, job: Job) -> None:
 
 def await_fresh(study: Study, *kinds: JobKind) -> None:
     """Return once the consensus, and each of `kinds` after it, reflects every answer so far."""
-    wanted, deadline = current_revision(study), time.monotonic() + PATIENCE_SECONDS
-    for kind in (CONSENSUS, *kinds):
-        if stored_revision(study, kind.name) < wanted:
-            request_refresh(study.pk, kind, patience=0)
-        while stored_revision(study, kind.name) < wanted:
-            if time.monotonic() > deadline:
-                raise TryLater("The results are still being computed. Ask again shortly.")
-            time.sleep(0.05)
+    wanted = current_revision(study)
+
+    def is_fresh() -> bool:
+        stale = (kind for kind in (CONSENSUS, *kinds) if stored_revision(study, kind.name) < wanted)
+        if kind := next(stale, None):
+            request(kind)
+        return kind is None
+
+    request = cache(partial(request_refresh, study.pk, patience=0))  # Once a kind.
+    wait_until(is_fresh, "The results are still being computed. Ask again shortly.")
 
 
 def plan_is_current(member: Member) -> bool:

@@ -52,10 +52,12 @@ class Next(WorkAPI):
 
 
 class Answers(WorkAPI):
+    reader = schema.AnswerSerializer()  # Building one costs more than using it.
+
     @extend_schema(request=schema.AnswerSerializer, responses=RECEIPTS)
     def post(self, request: Request, slug: str) -> Response:
         """Store an answer, and get the next item. The same lease with other values corrects it."""
-        body = validated(schema.AnswerSerializer, request)
+        body = self.reader.run_validation(request.data)
         return self.reply(submit_answer(self.member, body["lease"], body["values"]))
 
 

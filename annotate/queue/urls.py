@@ -11,7 +11,6 @@ PAGES = [
     path("studies/<slug:slug>/preview/", pages.preview, name="preview"),
 ]
 calls = [
-    path("answers/", api.Answers.as_view()),
     path("next/", api.Next.as_view(), name="next"),
     path("skips/", api.Passes.as_view(state=Lease.State.SKIPPED)),
     path("flags/", api.Passes.as_view(state=Lease.State.FLAGGED)),
@@ -35,4 +34,5 @@ GAUGES = [
         lambda: Lease.objects.filter(state=Lease.State.OPEN).count(),
     ),
 ]
+BUSY_API = [path("studies/<slug:slug>/answers/", api.Answers.as_view())]
 API = [path("studies/<slug:slug>/", include(calls))]

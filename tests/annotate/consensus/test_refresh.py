@@ -84,7 +84,7 @@ def test_a_large_study_keeps_exact_labels_and_nearly_exact_confidence(make_study
 
 
 def test_a_result_that_stays_stale_is_a_503_with_retry_after(make_study, api, monkeypatch):
-    monkeypatch.setattr(freshness, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("moodcrowd.jobs.waiting.PATIENCE_SECONDS", 0.1)
     reply = api.get(f"/api/v1/studies/{make_study().slug}/lexicon/")
     assert (reply.status_code, reply["Retry-After"]) == (503, "5")
 

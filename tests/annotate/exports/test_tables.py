@@ -73,7 +73,7 @@ def test_the_lexicon_follows_its_rule(api, make_study):
 
 @pytest.mark.parametrize("table", ["labels", "lexicon"])
 def test_a_stale_export_is_never_served(api, make_study, monkeypatch, table):
-    monkeypatch.setattr("annotate.consensus.freshness.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("moodcrowd.jobs.waiting.PATIENCE_SECONDS", 0)
     study = make_study()
     run_jobs()
     Annotator(study).work()

@@ -93,5 +93,5 @@ def test_a_read_only_token_changes_nothing(study):
 
 
 def test_no_address_breaks_for_an_owner_who_sends_nothing(study, pages, monkeypatch):
-    monkeypatch.setattr("annotate.consensus.freshness.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("moodcrowd.jobs.waiting.PATIENCE_SECONDS", 0)
     assert all(reply.status_code != 500 for reply in outcomes(pages).values())
