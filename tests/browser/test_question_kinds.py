@@ -6,7 +6,6 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from annotate.questions.questionnaire import KINDS
 from mlcore.audio.synthesiser import clip
 
 LABELS = {"labels": ["pos", "neg"]}
@@ -35,7 +34,6 @@ COMMON = {
 
 @pytest.fixture(scope="module")
 def study(site):
-    assert {question["kind"] for question in QUESTIONS} == set(KINDS.names)
     slug = site.new_study(questions=QUESTIONS, min_listen_seconds=2)
     with zipfile.ZipFile(upload := io.BytesIO(), "w") as archive:
         archive.writestr("song.mp3", clip("angry", seconds=12))
@@ -145,3 +143,18 @@ def test_every_kind_by_touch_and_a_trace_follows_media_time(site, study, new_pag
     assert values == COMMON | {"slider": pytest.approx(0, abs=2)}
     assert [sample[0] for sample in trace] == [3, 4, 5, 6, 7]
     assert [*trace[0][1:], *trace[-1][1:]] == pytest.approx([0.5, 0.5, -0.5, -0.5], abs=0.02)
+
+
+def test_every_registered_kind_draws_its_widget(site, new_page):
+    questions = [
+        {"name": f"{kind} answer", "kind": kind, "required": False, **KINDS[kind].example.settings}
+        for kind in KINDS.names
+    ]
+    slug = site.new_study(questions=questions)
+    files = {"file": ("items.txt", EXAMPLE_TEXT)}
+    site.finish(site.api.post(f"studies/{slug}/imports/", files=files))
+    (page := new_page()).goto(site.new_annotator(slug)["link"])
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#questions > .question:visible")).to_have_count(len(questions))
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator("#count")).to_have_text("1 answered")
