@@ -39,7 +39,8 @@ class LabelsTable:
         for columns in added:
             self.add(columns, "other_")
         for number, question in enumerate(further):
-            column = self.add(verdict_columns(question, number), "question_")[0]
+            (name,) = free_names([question.name], self.types, "question_")
+            column = self.add(verdict_columns(name, question, number), "question_")[0]
             self.value_columns[column] = question.name
         if with_own and main and exported_items(study).filter(truth__isnull=False).exists():
             self.value_columns[self.add(truth_column(main), "item_")[0]] = main.name
@@ -62,8 +63,7 @@ class LabelsTable:
         return row
 
 
-def verdict_columns(question: Question, number: int) -> Columns:
-    name = question.name
+def verdict_columns(name: str, question: Question, number: int) -> Columns:
     types = {name: value_type(question), f"{name}_confidence": float, f"{name}_tie": bool}
     cells = attrgetter("value", "confidence", "tie", "decided_by")
     return Columns(types | {f"{name}_decided_by": str}, lambda item: cells(item.further[number]))

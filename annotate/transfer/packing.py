@@ -1,5 +1,6 @@
 """Writing the zip, while annotators may be at work."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -19,7 +20,6 @@ from annotate.transfer import layout
 from annotate.versions.models import ModelVersion
 from mlcore.writers import WRITERS
 from mlcore.writers.archive import zipped
-from mlcore.writers.values import as_json
 from moodcrowd.storage import files_under
 
 Entry = tuple[str, Iterable[bytes]]
@@ -59,7 +59,9 @@ def entries(study: Study, names: bool) -> Iterator[Entry]:
         "simulated": study.simulated,
     }
     settings = {name: getattr(study, name) for name in SETTINGS}
-    yield layout.HEADER, [as_json(header | {"settings": settings})]
+    # orjson would load NumPy to ask whether a decimal is an array.
+    text = json.dumps(header | {"settings": settings}, default=str, separators=(",", ":"))
+    yield layout.HEADER, [text.encode()]
 
 
 def table(row: type[layout.Row], rows: QuerySet[Any], **instead: Any) -> Entry:
