@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotate.consensus.freshness import CONSENSUS, request_refresh
 from annotate.questions.kinds.spans import Spans
 from annotate.studies.access import REVIEW, studies_of
 from annotate.studies.models import Study
@@ -83,5 +82,4 @@ def configure_tagger(study: Study, **settings: Any) -> Lineage:
 
 def train_tagger_now(study: Study, user: User, **settings: Any) -> Job:
     lineage = configure_tagger(study, **settings)
-    request_refresh(study.pk, CONSENSUS, patience=0)
     return request_training(TRAIN, lineage, user=user, revision=current_revision(study))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import pandas as pd
 
-from annotate.imports.staging import NamedFile
+from annotate.imports.staging import NamedFile, discard, files_of, staged_upload
 from mlcore.errors import InputError
 from mlcore.tables import ColumnError, Shape
 from mlcore.tables.columns.roles import Columns
@@ -15,6 +16,17 @@ from moodcrowd.database import plain_json
 from moodcrowd.jobs.models import Job
 
 MOST_OFFERED, MOST_NAMED = 200, 12
+
+
+@contextmanager
+def uploaded(job: Job) -> Iterator[list[NamedFile]]:
+    """The job's files, if it has any. They are deleted once it has done its work."""
+    if "upload" not in job.arguments:
+        yield []
+        return
+    staged = staged_upload(job.arguments["upload"])
+    yield files_of(staged)
+    discard(staged)
 
 
 @contextmanager
@@ -35,6 +47,12 @@ def asking(job: Job, file: str) -> Iterator[Columns]:
 def read_rows(job: Job, file: NamedFile, *shapes: Shape) -> tuple[Table, pd.DataFrame]:
     with asking(job, file.name) as columns:
         return shaped_rows(file, columns, *shapes)
+
+
+def read_tuples(job: Job, file: NamedFile, shape: Shape) -> list[Any]:
+    """A tuple a row, in the order of the shape's roles."""
+    _, rows = read_rows(job, file, shape)
+    return list(zip(*(rows[role.name].tolist() for role in shape.roles), strict=True))
 
 
 def shaped_rows(file: NamedFile, columns: Columns, *shapes: Shape) -> tuple[Table, pd.DataFrame]:

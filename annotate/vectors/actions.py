@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
-from annotate.consensus.freshness import CONSENSUS, request_refresh
 from annotate.imports.staging import stage
 from annotate.questions.kinds.choice import Choice
 from annotate.studies.models import Study
@@ -52,7 +51,7 @@ def request_teaching(
     if not 0 <= strength <= 2:
         raise InputError("Give a number from 0 to 2.", field="strength")
     if source and (rating := norm_source(user, source).study):
-        options["revision"] = wanted_revision(rating)
+        options["revision"] = current_revision(rating)
     options |= {"set": plain.pk, "source": source, "strength": strength}
     return request(TEACH, plain.study, user, [file] if file else [], options)
 
@@ -81,15 +80,9 @@ def request_evaluation(
         "against": against or chosen.before_id,
         "kinds": [kind for kind, _ in files],
         "crowd_labels": crowd_labels,
-        "revision": wanted_revision(study) if crowd_labels else None,
+        "revision": current_revision(study) if crowd_labels else None,
     }
     return request(EVALUATE, study, user, [file for _, file in files], options)
-
-
-def wanted_revision(study: Study) -> int:
-    """What a job waits for, so as to see every answer so far."""
-    request_refresh(study.pk, CONSENSUS, patience=0)
-    return current_revision(study)
 
 
 def request(

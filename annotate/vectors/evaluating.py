@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from annotate.columns.reading import read_tuples, uploaded
+from annotate.consensus.freshness import require_consensus
 from annotate.imports.staging import NamedFile
 from annotate.questions.kinds.choice import Choice
 from annotate.studies.models import Study
-from annotate.vectors.inputs import await_consensus, rows_of, uploaded
 from annotate.vectors.models import VectorSet, set_numbered
 from annotate.vectors.norm_sources import verdicts
 from mlcore.errors import InputError
@@ -24,7 +25,7 @@ from moodcrowd.jobs.models import Job
 
 def evaluate(job: Job) -> Any:
     chosen = set_numbered(job.arguments["set"])
-    await_consensus(job, chosen.study)
+    require_consensus(chosen.study, job)
     compared = [set_numbered(job.arguments["against"])] if "against" in job.arguments else []
     sets = {each.name: each.open() for each in (*compared, chosen)}
     with uploaded(job) as files:
@@ -46,13 +47,13 @@ def read_tasks(job: Job, files: Iterable[tuple[str, NamedFile]]) -> Tasks:
     for kind, file in files:
         match kind:
             case "similarity":
-                tasks.pairs.setdefault(file.name, []).extend(rows_of(job, file, PAIRS))
+                tasks.pairs.setdefault(file.name, []).extend(read_tuples(job, file, PAIRS))
             case "analogies":
-                tasks.questions.setdefault(file.name, []).extend(rows_of(job, file, QUESTIONS))
+                tasks.questions.setdefault(file.name, []).extend(read_tuples(job, file, QUESTIONS))
             case "norms":
-                tasks.norms += rows_of(job, file, NORMS)
+                tasks.norms += read_tuples(job, file, NORMS)
             case "labelled":
-                add_labelled(tasks, rows_of(job, file, LABELLED, "text", "label"))
+                add_labelled(tasks, read_tuples(job, file, LABELLED))
     return tasks
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
 
+from annotate.columns.reading import read_tuples, uploaded
 from annotate.items.models import Item
 from annotate.studies.models import Study
-from annotate.vectors.inputs import rows_of, uploaded
 from annotate.vectors.models import MAX_NAME, VectorSet
 from mlcore.tables.files.source import open_source
 from mlcore.tables.shapes import TEXTS
@@ -44,7 +44,7 @@ def train(job: Job) -> VectorSet:
         job.report(0, "Reading the texts")
         items = Item.objects.filter(study=job.study_id).exclude(role=Item.Role.WITHDRAWN)
         own = stream_rows(items.order_by("pk").values_list("text"))
-        rows = rows_of(job, files[0], TEXTS, "text") if files else own
+        rows = read_tuples(job, files[0], TEXTS) if files else own
         texts = [text for (text,) in rows if text]
         corpus = files[0].name if files else "this study"
         source = f"Trained by {method} on {len(texts):,} texts of {corpus}."

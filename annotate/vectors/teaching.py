@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from annotate.vectors.inputs import await_consensus, rows_of, uploaded
+from annotate.columns.reading import read_tuples, uploaded
+from annotate.consensus.freshness import require_consensus
 from annotate.vectors.making import keep, makes_a_set
 from annotate.vectors.models import VectorSet, set_numbered
 from annotate.vectors.norm_sources import norm_source
@@ -21,11 +22,11 @@ def teach(job: Job) -> VectorSet:
     plain = set_numbered(job.arguments["set"])
     with uploaded(job) as files:
         if files:
-            title, ratings = files[0].name, rows_of(job, files[0], NORMS)
+            title, ratings = files[0].name, read_tuples(job, files[0], NORMS)
         else:
             source = norm_source(job.user, job.arguments["source"])
             if source.study:
-                await_consensus(job, source.study)
+                require_consensus(source.study, job)
             title, ratings = source.title, source.load()
         vectors = plain.open()
         rated = match_ratings(vectors, ratings)

@@ -3,22 +3,20 @@ from typing import Any
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, parsers
+from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.jobs.api import ACCEPTED, accepted
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.rest import parameters_of, validated
-from recommend.catalog.access import CatalogAPI
 from recommend.catalog.models import Track
 from recommend.listeners import actions, schema
-from recommend.listeners.jobs import IMPORT
 from recommend.listeners.m3u import CONTENT_TYPE, m3u_download
 from recommend.listeners.models import Reaction
+from recommend.listeners.subject import TRACKS
 from recommend.listeners.wishes import WishForm, playlist_asked
-from recommend.recommenders.files import InteractionFileSerializer, request_import
+from recommend.recommenders.api import ImportAPI
 
 WISH = parameters_of(WishForm)
 listening = extend_schema(tags=["listening"])
@@ -94,14 +92,8 @@ class OwnHistory(APIView):
 
 
 @listening
-class Interactions(CatalogAPI):
-    parser_classes = [parsers.MultiPartParser]
-
-    @extend_schema(request=InteractionFileSerializer, responses=ACCEPTED)
-    def post(self, request: Request) -> Response:
-        """Import people's plays, ratings and skips of tracks that the catalog has."""
-        sent = validated(InteractionFileSerializer, request)
-        return accepted(request_import(IMPORT, account_of(request), **sent))
+class Interactions(ImportAPI):
+    subject = TRACKS
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:

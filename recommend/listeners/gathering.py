@@ -12,7 +12,8 @@ from moodcrowd.database import stream_rows
 from recommend.catalog.models import Track
 from recommend.catalog.queries import all_plays
 from recommend.listeners.features import track_features
-from recommend.listeners.models import Interaction, Reaction
+from recommend.listeners.models import Reaction
+from recommend.listeners.subject import interactions
 from recommend.recommenders.events import COLUMNS, events_table, features_table
 
 # A track that fewer accounts like would, by turning up for others, tell what those few like.
@@ -22,7 +23,7 @@ FEWEST_FANS = 3
 def events() -> Iterator[tuple[Any, ...]]:
     for listener, track, time, count in all_plays():
         yield listener, track, None, count, time, ""
-    imported = Interaction.objects.order_by("pk")
+    imported = interactions().order_by("pk")
     yield from stream_rows(imported.values_list("listener", "track", *COLUMNS[2:]))
     fans = Reaction.objects.filter(liked=True).values("track").annotate(fans=Count("pk"))
     shared = Reaction.objects.filter(track__in=fans.filter(fans__gte=FEWEST_FANS).values("track"))

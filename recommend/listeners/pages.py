@@ -3,16 +3,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from annotate.jobs.visibility import jobs_of
 from mlcore.moods.folksonomy import MOODS
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.navigation import go_back, page_of
 from recommend.catalog.access import curator_page
 from recommend.catalog.models import Track
 from recommend.listeners import actions
-from recommend.listeners.jobs import IMPORT
 from recommend.listeners.wishes import playlist_asked
-from recommend.recommenders.files import request_import
 
 
 @login_required
@@ -43,15 +40,6 @@ def forget(request: HttpRequest, track: int | None = None) -> HttpResponse:
     reactions = actions.reactions_of(account_of(request))
     actions.forget(reactions if track is None else reactions.filter(track=track))
     return go_back(request)
-
-
-@curator_page
-def interactions(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        request_import(IMPORT, account_of(request), request.FILES.get("file"))
-        return go_back(request)
-    jobs = jobs_of(account_of(request)).filter(kind=IMPORT.name)[:5]
-    return render(request, "listeners/interactions.html", {"jobs": jobs})
 
 
 @require_POST

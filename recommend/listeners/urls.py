@@ -12,12 +12,7 @@ PAGES = [
     path("music/listen/likes/forget/", pages.forget, name="forget-likes"),
     path("music/listen/likes/<int:track>/forget/", pages.forget, name="forget-likes"),
     path("music/listen/audio/<str:ticket>/", ticketed_audio, name="playlist-audio"),
-    path("music/recommender/interactions/", pages.interactions, name="interactions"),
-    path(
-        "music/recommender/interactions/delete/",
-        pages.delete_interactions,
-        name="delete-interactions",
-    ),
+    path("music/recommender/forget/", pages.delete_interactions, name="delete-interactions"),
     *recommender_pages("music/recommender/", TRACKS),
 ]
 API = [

@@ -2,19 +2,17 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import parsers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.jobs.api import ACCEPTED, accepted
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.rest import parameters_of, validated
 from recommend.catalog.access import CatalogAPI
 from recommend.products import actions, queries, schema
-from recommend.products.jobs import IMPORT
 from recommend.products.models import Product, Review
-from recommend.recommenders.files import InteractionFileSerializer, request_import
+from recommend.products.subject import PRODUCTS
+from recommend.recommenders.api import ImportAPI
 
 
 class ProductAPI(CatalogAPI):
@@ -98,14 +96,8 @@ class Recommendations(APIView):
         return Response(schema.SuggestedProductsSerializer(found).data)
 
 
-class Imports(ProductAPI):
-    parser_classes = [parsers.MultiPartParser]
-
-    @extend_schema(request=InteractionFileSerializer, responses=ACCEPTED)
-    def post(self, request: Request) -> Response:
-        """Import ratings and reviews, or a list of products with their names."""
-        sent = validated(InteractionFileSerializer, request)
-        return accepted(request_import(IMPORT, account_of(request), **sent))
+class Imports(ImportAPI):
+    subject = PRODUCTS
 
 
 class ExampleProducts(ProductAPI):

@@ -44,6 +44,9 @@ def run_import(job: Job) -> dict[str, Any]:
         if "user" not in rows and "user" not in columns and rows["item"].duplicated().mean() > 0.1:
             raise missing_column("user", table.names, table.file)
     check_lengths(table, rows, LIMITS | {"text": MAX_REVIEW_LENGTH})
+    if (example := Product.objects.filter(simulated=True)).exists():
+        actions.delete_products(example)
+        table.notes.append("Removed the example's made-up products.")
     ids = actions.add_products(products_in(rows))
     reviews = reviews_in(rows, ids) if "user" in rows else rows[:0]
     try:

@@ -1,9 +1,6 @@
 from moodcrowd.jobs.kinds import JobKind
 from recommend.products.subject import PRODUCTS
 
-IMPORT = JobKind(
-    "import-reviews", "Import reviews", "recommend.products.importing.run_import", "slow"
-)
 READ = JobKind(
     "read-reviews",
     "Find the aspects in reviews",
@@ -11,5 +8,5 @@ READ = JobKind(
     "slow",
     routine=True,
 )
-JOBS = [IMPORT, READ]
+JOBS = [PRODUCTS.importer, READ]
 SUBJECTS = [PRODUCTS]

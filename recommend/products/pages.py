@@ -5,17 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate.jobs.visibility import jobs_of
 from mlcore.errors import InputError
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.forms import errors_on, posted
 from moodcrowd.web.navigation import go_back, page_of
 from recommend.catalog.access import curator_page
 from recommend.products import actions, queries
-from recommend.products.jobs import IMPORT
 from recommend.products.models import MAX_REVIEW_LENGTH, Product
 from recommend.products.subject import assortment
-from recommend.recommenders.files import request_import
 
 
 class ReviewForm(forms.Form):
@@ -32,7 +29,8 @@ class ReviewForm(forms.Form):
 @login_required
 def products(request: HttpRequest) -> HttpResponse:
     page = page_of(request, queries.selected_products(request.GET))
-    return render(request, "products/products.html", {"page": page})
+    has_example = any(product.simulated for product in page)
+    return render(request, "products/products.html", {"page": page, "has_example": has_example})
 
 
 @login_required
@@ -74,15 +72,3 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, **which: int) -> HttpResponse:
     actions.delete_products(Product.objects.filter(**which))
     return redirect("products")
-
-
-@curator_page
-def import_reviews(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        request_import(IMPORT, account_of(request), request.FILES.get("file"))
-        return go_back(request)
-    context = {
-        "jobs": jobs_of(account_of(request)).filter(kind=IMPORT.name)[:5],
-        "has_example": Product.objects.filter(simulated=True).exists(),
-    }
-    return render(request, "products/import.html", context)

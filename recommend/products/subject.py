@@ -1,3 +1,4 @@
+from moodcrowd.jobs.kinds import JobKind
 from recommend.products.models import Assortment, Product, Review
 from recommend.recommenders.subjects import Subject
 
@@ -19,7 +20,10 @@ def census() -> dict[str, int]:
 PRODUCTS = Subject(
     "products",
     frame="products/frame.html",
-    import_page="import-reviews",
+    importer=JobKind(
+        "import-reviews", "Import reviews", "recommend.products.importing.run_import", "slow"
+    ),
+    import_template="products/import.html",
     gather="recommend.products.gathering.gather",
     census=census,
     catalog_revision=lambda: assortment().revision,

@@ -8,7 +8,6 @@ from recommend.recommenders.pages import recommender_pages
 product_pages = [
     path("", pages.products, name="products"),
     path("for-you/", pages.for_you, name="products-for-you"),
-    path("import/", pages.import_reviews, name="import-reviews"),
     path("example/delete/", pages.delete, {"simulated": True}, name="delete-example-products"),
     path("<int:pk>/", pages.product, name="product"),
     path("<int:pk>/withdraw/", pages.withdraw, name="withdraw-review"),

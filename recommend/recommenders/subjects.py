@@ -8,6 +8,7 @@ from django.http import Http404
 
 from annotate.versions.models import Lineage
 from moodcrowd.features import collect
+from moodcrowd.jobs.kinds import JobKind
 from recommend.recommenders.models import Ledger
 
 
@@ -16,7 +17,9 @@ class Subject:
     name: str
     frame: str
     """The template that its recommender's page extends."""
-    import_page: str
+    importer: JobKind
+    """The job that reads a file of its interactions."""
+    import_template: str
     gather: str
     """The dotted path of a function that returns its `Feedback`, which only workers import."""
     census: Callable[[], dict[str, int]]

@@ -122,19 +122,22 @@ def test_only_curators_reach_the_recommender(songs, api, pages):
     for call in ("", "versions/", "comparison/", "versions/1/download/"):
         assert api.get(RECOMMENDER + call).status_code == 403
     assert api.delete("/api/v1/music/interactions/").status_code == 403
-    for page in ("", "train/", "compare/", "1/serve/", "interactions/", "interactions/delete/"):
+    for page in ("", "train/", "compare/", "1/serve/", "import/", "forget/"):
         assert pages.post(f"/music/recommender/{page}").status_code == 403
 
 
-def test_the_examples_listeners_play_only_its_clips_and_are_shown_as_simulated(admin, client):
+def test_the_examples_listeners_play_only_its_clips_and_give_way_to_real_tracks(admin, client):
     clips = [add_song(pace, "happy", [pace]) for pace in ("slow", "fast")]
     Track.objects.update(synthesised=True)
-    add_song("real", "happy", ["slow"])
+    real = add_song("real", "happy", ["slow"])
     add_example_listeners(admin.user, None)
     run_jobs()
     assert set(Interaction.objects.values_list("track", flat=True)) == set(clips)
     client.force_login(admin.user)
     assert b"are simulated" in client.get("/music/listen/").content
+    train(admin)
+    assert admin.get(RECOMMENDER).json()["serving"]["examples"] == 0
+    Track.objects.filter(pk=real).delete()
     assert b"Plays by simulated listeners" in client.get("/music/recommender/").content
 
 

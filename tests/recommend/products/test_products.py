@@ -54,6 +54,12 @@ def test_importing_again_changes_nothing_and_a_list_adds_names(phone, admin):
     assert aspects(admin, phone) == {"battery": (2, 0), "screen": (0, 1)}
 
 
+def test_real_products_replace_the_examples(admin):
+    add_example_products(admin.user, None)
+    assert "made-up" in upload(admin, "products/imports", REVIEWS)["result"]["notes"][-1]
+    assert set(Product.objects.values_list("item", flat=True)) == {"007", "008"}
+
+
 def test_two_undated_reviews_by_one_author_both_survive(admin):
     upload(admin, "products/imports", "user,item,rating,text\na,x,5,First.\na,x,2,Second.\n")
     assert list(Review.objects.values_list("rating", "text")) == [(2, "First.\n\nSecond.")]
@@ -92,7 +98,12 @@ def test_a_review_joins_the_summary_and_leaves_it_when_withdrawn(phone, api, adm
 def test_only_curators_change_products_or_ask_for_others(phone, api, pages):
     assert api.delete(f"{API}{phone.pk}/").status_code == 403
     assert api.get(f"{API}recommendations/", {"user": "a"}).status_code == 403
-    for page in (f"{phone.pk}/delete/", "example/delete/", "import/", "recommender/train/"):
+    for page in (
+        f"{phone.pk}/delete/",
+        "example/delete/",
+        "recommender/import/",
+        "recommender/train/",
+    ):
         assert pages.post(f"/products/{page}").status_code == 403
 
 
