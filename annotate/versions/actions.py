@@ -11,14 +11,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Max
 
-from annotate.consensus.freshness import CONSENSUS, stored_revision
+from annotate.consensus.freshness import require_consensus
 from annotate.versions.models import Lineage, ModelVersion
 from mlcore.errors import InputError
 from moodcrowd.database import plain_json
 from moodcrowd.jobs.actions import await_lull, request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
-from moodcrowd.jobs.running import PostponedError
 from moodcrowd.storage import delete_folder, store_folder
 
 KEPT_FOLDERS = 10
@@ -56,9 +55,8 @@ def configure(lineage: Lineage, **settings: Any) -> None:
 def lineage_to_train(job: Job) -> Lineage:
     """Whoever asked at a study's `revision` expects it to learn from every answer up to that."""
     lineage = Lineage.objects.get(pk=job.arguments["lineage"])
-    wanted = job.arguments.get("revision", -1)
-    if lineage.study and stored_revision(lineage.study, CONSENSUS.name) < wanted:
-        raise PostponedError(1)
+    if lineage.study:
+        require_consensus(lineage.study, job)
     return lineage
 
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
+from django.db.models import F
 from django.utils import timezone
 from rest_framework.test import APIClient
 
@@ -74,9 +75,10 @@ def record_votes(study, votes):
 def run_jobs(*only):
     """Do what the scheduler and the workers would, until nothing waits. `only` names job kinds."""
     waiting = Job.objects.filter(state="queued", **({"kind__in": only} if only else {}))
+    postponed_last = F("started_at").asc(nulls_first=True)
     for _ in range(200):
         refresh_stale_studies()
-        if (job := waiting.order_by("pk").first()) is None:
+        if (job := waiting.order_by(postponed_last, "pk").first()) is None:
             return
         Job.objects.filter(pk=job.pk).update(due_at=timezone.now())
         run_job(job.pk)
