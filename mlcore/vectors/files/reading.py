@@ -8,13 +8,15 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from io import BufferedIOBase
+from io import BufferedIOBase, BufferedReader
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from mlcore.errors import InputError
+from mlcore.tables.files.limits import MAX_COMPRESSION_RATIO, allowed_bytes
 from mlcore.vectors.word_vectors import Matrix, WordVectors, word_key
 
 MOST_DIMENSIONS = 10_000
@@ -30,6 +32,19 @@ _CONTROL = re.compile(rb"[\x00-\x08]")
 Entry = tuple[int, str, bytes]
 
 
+class _Unpacking(gzip.GzipFile):
+    """Published sets are larger than any table may be, so only the ratio is limited."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.allowed = allowed_bytes(path.stat().st_size)
+
+    def readinto(self, buffer: Any) -> int:
+        if self.tell() > self.allowed:
+            raise InputError(f"unpacks to more than {MAX_COMPRESSION_RATIO} times its size.")
+        return super().readinto(buffer)
+
+
 def read_vectors(
     path: Path | str, *, only: Iterable[str] | None = None, limit: int | None = None
 ) -> WordVectors:
@@ -41,7 +56,8 @@ def read_vectors(
     if limit is not None and limit < 1:
         raise InputError(f"The limit on words must be at least 1, not {limit}.")
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        packed = path.suffix.lower() == ".gz"
+        with BufferedReader(_Unpacking(path), 1 << 16) if packed else path.open("rb") as file:
             return parse_vectors(file, path.name, only=only, limit=limit)
     except (EOFError, zlib.error):
         raise InputError(f"{path.name} is truncated or damaged: copy it again.") from None

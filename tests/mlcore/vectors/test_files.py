@@ -152,3 +152,9 @@ def test_published_files_are_read(public_data):
     glove = read_vectors(public_data / "lexicons/glove/glove.6B.50d.excerpt.txt")
     assert glove.matrix.shape == (76, 50)
     assert glove["the"][0] == pytest.approx(0.418)
+
+
+def test_an_over_compressed_file_is_refused(tmp_path):
+    (path := tmp_path / "zeros.txt.gz").write_bytes(gzip.compress(b"a%b\n" % (b" 0" * 5000) * 4000))
+    with pytest.raises(InputError, match=r"zeros.txt.gz unpacks to more than 300 times"):
+        read_vectors(path, only=["b"])
