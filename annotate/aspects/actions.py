@@ -9,7 +9,7 @@ from annotate.questions.kinds.spans import Spans
 from annotate.studies.access import REVIEW, studies_of
 from annotate.studies.models import Study
 from annotate.studies.revisions import current_revision
-from annotate.versions.actions import request_training
+from annotate.versions.actions import configure, request_training
 from annotate.versions.models import Lineage
 from mlcore.errors import InputError
 from moodcrowd.jobs.actions import request_job
@@ -73,13 +73,6 @@ def tagger_of(study: Study) -> Lineage:
     return lineage
 
 
-def configure_tagger(study: Study, **settings: Any) -> Lineage:
-    lineage = tagger_of(study)
-    lineage.settings |= settings
-    lineage.save(update_fields=["settings"])
-    return lineage
-
-
 def train_tagger_now(study: Study, user: User, **settings: Any) -> Job:
-    lineage = configure_tagger(study, **settings)
+    configure(lineage := tagger_of(study), **settings)
     return request_training(TRAIN, lineage, user=user, revision=current_revision(study))

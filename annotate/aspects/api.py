@@ -19,7 +19,7 @@ from annotate.confirming.schema import ConfirmingStudySerializer
 from annotate.exports.api import TABLE, Export
 from annotate.jobs.api import ACCEPTED, accepted
 from annotate.studies.access import READ, StudyAPI, StudyListAPI
-from annotate.versions.actions import serve_version
+from annotate.versions.actions import configure, serve_version
 from annotate.versions.models import ModelVersion
 from annotate.versions.serving import VersionSerializer, download_version
 from moodcrowd.accounts.authentication import account_of
@@ -137,7 +137,7 @@ class Tagger(AspectsAPI):
 
     @extend_schema(request=TaggerSettingsSerializer)
     def patch(self, request: Request, slug: str) -> Response:
-        actions.configure_tagger(self.study, **validated(TaggerSettingsSerializer, request))
+        configure(actions.tagger_of(self.study), **validated(TaggerSettingsSerializer, request))
         return self.get(request, slug)
 
 

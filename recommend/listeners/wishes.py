@@ -11,6 +11,7 @@ from moodcrowd.aside import aside
 from moodcrowd.web.forms import cleaned
 from recommend.catalog.access import require_curator
 from recommend.catalog.models import Track
+from recommend.catalog.search import Choice
 
 MOST_TRACKS = 100
 
@@ -42,7 +43,7 @@ def axis(about: str) -> forms.FloatField:
 
 
 class WishForm(forms.Form):
-    mood = forms.ChoiceField(choices=[(mood, mood) for mood in MOODS], required=False)
+    mood = Choice("Mood", [(mood, mood) for mood in MOODS])
     valence = axis("With `arousal`, a point on the plane. From -1, unpleasant, to 1.")
     arousal = axis("From -1, calm, to 1.")
     top = forms.IntegerField(

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework.exceptions import PermissionDenied
 
 from annotate.imports.staging import stage
-from annotate.versions.actions import request_retraining, request_training
+from annotate.versions.actions import configure, request_retraining, request_training
 from annotate.versions.models import ModelVersion
 from annotate.versions.serving import download_version
 from mlcore.errors import InputError
@@ -35,19 +35,17 @@ COMPARE = JobKind(
 )
 
 
-def configure(subject: Subject, **settings: Any) -> None:
+def change_settings(subject: Subject, **settings: Any) -> None:
     if "model" in settings:
         try:
             aside("mlcore.recommenders.recipes.parse_recipe", settings["model"])
         except InputError as error:
             raise InputError(str(error), field="model") from None
-    lineage = subject.lineage()
-    lineage.settings |= settings
-    lineage.save(update_fields=["settings"])
+    configure(subject.lineage(), **settings)
 
 
 def train_now(subject: Subject, user: User, **settings: Any) -> Job:
-    configure(subject, **settings)
+    change_settings(subject, **settings)
     return request_training(TRAIN, subject.lineage(), user=user)
 
 

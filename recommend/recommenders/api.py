@@ -70,7 +70,8 @@ class Recommender(RecommenderAPI):
 
     @extend_schema(request=RecommenderSettingsSerializer)
     def patch(self, request: Request, name: str) -> Response:
-        actions.configure(subject_named(name), **validated(RecommenderSettingsSerializer, request))
+        settings = validated(RecommenderSettingsSerializer, request)
+        actions.change_settings(subject_named(name), **settings)
         return self.get(request, name)
 
 

@@ -35,7 +35,7 @@ def test_an_empty_catalog_gives_an_empty_list_and_says_what_to_do(api, pages):
 
 def test_a_new_listener_gets_their_mood_before_any_model_exists(songs, api):
     assert playlist(api, mood="sad") == dict.fromkeys(["sad jazz", "sad metal", "sad folk"], "sad")
-    assert set(playlist(api, mood="sad", playable=True)) == {"sad jazz", "sad metal"}
+    assert set(playlist(api, mood="Sad", playable=True)) == {"sad jazz", "sad metal"}
 
 
 def test_a_point_gives_the_tracks_nearest_to_it(songs, api):
