@@ -18,6 +18,7 @@ Floats = NDArray[np.floating]
 LONGEST_SECONDS = 60  # A longer recording is judged by its middle.
 SHORTEST_SECONDS = 2
 SAMPLE_RATES = (8_000, 192_000)
+MOST_CHANNELS = 8
 FRAME_SECONDS = 0.064
 FRAMES_A_SECOND = 50
 TOP_HERTZ = 8_000
@@ -37,6 +38,8 @@ def audio_features(
             rate = audio.samplerate
             if not SAMPLE_RATES[0] <= rate <= SAMPLE_RATES[1]:
                 raise InputError(f"The audio's sample rate, {rate} Hz, is not from 8 to 192 kHz.")
+            if audio.channels > MOST_CHANNELS:
+                raise InputError(f"The audio has more than {MOST_CHANNELS} channels.")
             clip = range(audio.frames)[
                 round((start or 0) * rate) : round(end * rate) if end else None
             ]
