@@ -6,12 +6,14 @@ in and comes out as text.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from itertools import chain
 from typing import Any, Generic, TypeVar, cast
 
 import orjson
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.backends.utils import CursorWrapper
 
@@ -83,7 +85,7 @@ class RowReader(Generic[Model]):
 
 def stream_rows(rows: models.QuerySet[Any, Any]) -> Iterator[Any]:
     """The rows of a `values_list` query as the database gives them, in flat memory."""
-    with connection.chunked_cursor() as cursor:
+    with connection.chunked_cursor() as cursor, suppress(EmptyResultSet):
         cursor.execute(*rows.query.sql_with_params())
         while chunk := cursor.fetchmany(2000):
             yield from chunk
