@@ -76,8 +76,12 @@ class JSONRenderer(renderers.BaseRenderer):
     ) -> bytes:
         if data is None:
             return b""
-        options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
-        return orjson.dumps(data, default=str, option=options)
+        return orjson.dumps(data, default=plain, option=orjson.OPT_NON_STR_KEYS)
+
+
+def plain(value: Any) -> Any:
+    """orjson's own option for NumPy's values would import NumPy on meeting any decimal."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 class FirstRenderer(negotiation.DefaultContentNegotiation):
