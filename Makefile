@@ -1,23 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-# PyPI's torch for Linux brings 3 GB of CUDA. Set this to nothing if you want that build.
-TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+PIP = $(BIN)/pip install --quiet --constraint requirements.txt
+
+# On Linux, PyPI's torch brings 3 GB of CUDA. `make run CUDA=yes` takes it.
+ifeq ($(shell uname)$(CUDA),Linux)
+TORCH = "$$(grep '^torch==' requirements.txt)+cpu" --no-deps --retries 0 \
+	--extra-index-url https://download.pytorch.org/whl/cpu
+else
+TORCH = torch
+endif
 
 .PHONY: run install test lint migrations lock translations
 
-run: install
+run: $(VENV)/product
 	$(BIN)/moodcrowd serve $(ARGS)
 
-install: $(VENV)/installed
-
-$(VENV)/installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --no-deps --retries 0 $(TORCH_INDEX:%=--extra-index-url %) \
-		"$$(grep '^torch==' requirements.txt)"
-	$(BIN)/pip install --quiet -r requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
-	touch $@
+install: $(VENV)/tools
 
 test: install
 	$(BIN)/python -m pytest $(ARGS)
@@ -27,6 +26,18 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+$(VENV)/product: requirements.txt pyproject.toml
+	@echo "Installing into $(VENV). The first time, this takes a few minutes."
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) --editable '.[s3]'
+	$(PIP) $(TORCH) && $(PIP) --editable '.[neural]' || \
+		echo "Skipped torch, which could not be fetched. Only the neural models need it."
+	touch $@
+
+$(VENV)/tools: $(VENV)/product
+	$(PIP) --editable '.[dev]'
+	touch $@
 
 # Each app has one initial migration, made afresh from its models. Run it in the venv.
 migrations:
