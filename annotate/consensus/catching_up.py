@@ -15,7 +15,7 @@ from annotate.studies.revisions import current_revision
 from moodcrowd.jobs.models import Job
 
 # The latest answers, whose items are fitted. Only an import brings more, and it gets a full fit.
-FEWEST, MOST = 2000, 10_000
+FEWEST, MOST = 2000, 5000
 OVERTAKEN = 100
 """An answer may be committed after some with higher ids, so the last few are seen twice."""
 

@@ -95,11 +95,16 @@ def request_refresh(study_id: int, kind: JobKind, *, patience: float = 1) -> Job
 
 
 def refresh_stale_studies() -> None:
-    """A large study's full fit can wait while there are only new answers, and no other edits."""
+    """A large study's full fit can wait while there are only new answers, and no other edits.
+
+    A study is left alone while a file is being imported, which changes it many times a second.
+    """
     full, large = (Result.objects.filter(name=kind.name) for kind in (CONSENSUS, CATCH_UP))
     revisions, edit_counts = (dict(r.values_list("study_id", "requested")) for r in (full, large))
+    running = Job.objects.filter(state=Job.State.RUNNING, kind="import")
+    importing = set(running.values_list("study_id", flat=True))
     for study_id, edits, revision in all_revisions():
-        if revision <= revisions.get(study_id, -1):
+        if revision <= revisions.get(study_id, -1) or study_id in importing:
             continue
         if study_id in edit_counts:
             request_refresh(study_id, CATCH_UP, patience=0)

@@ -154,3 +154,10 @@ def test_catching_up_leaves_a_later_full_fit_alone(large, monkeypatch):
     monkeypatch.setattr(catching_up, "verdict_rows", correct_meanwhile)
     catching_up.catch_up(Job(study_id=large.pk))
     assert large.verdicts.get(item__key="30").label == "neg"
+
+
+def test_a_study_is_not_refitted_until_its_import_has_ended(make_study):
+    importing = Job.objects.create(kind="import", study_id=make_study().pk, state="running")
+    assert due_kinds() == set()
+    importing.delete()
+    assert due_kinds() == {"consensus"}
