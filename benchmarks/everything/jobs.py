@@ -1,4 +1,7 @@
-"""Runs a site's jobs one at a time, each in a process of its own, so that each can be measured."""
+"""Runs a site's jobs one at a time, each in a process of its own, so that each can be measured.
+
+The usual libraries are loaded beforehand, as they are in a worker that has run a few jobs.
+"""
 
 import gc
 import multiprocessing
@@ -6,6 +9,8 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
+import pandas  # noqa: F401
+import sklearn.linear_model  # noqa: F401
 from django.db import connection
 from django.utils import timezone
 from django.utils.module_loading import import_string

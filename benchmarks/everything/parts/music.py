@@ -50,7 +50,6 @@ def fill(bench: Bench, size: int) -> None:
         bench.upload(f"music/{call}/", file)
         bench.work(file.name, chores=False)
     bench.work()
-    bench.start_job("recommenders/tracks/comparison/")
     for track in Track.objects.values_list("pk", flat=True)[:2]:
         bench.send("PUT", f"music/likes/{track}/", json={"liked": True})
         bench.send("POST", "car/next/", json={"feeling": "stressed"})
