@@ -114,6 +114,7 @@ def find_items(study: Study, *, q: str, label: str, show: str, order: str) -> Fo
     if among is not None and len(among) <= FEW_ITEMS:
         # A filter on the study as well would tempt the planner to walk the whole study.
         items, verdicts = items.filter(pk__in=list(among)), verdicts.filter(item__in=list(among))
+        among = None
     else:
         items, verdicts = items.filter(study=study), verdicts.filter(study=study)
     if show == "unfinished":

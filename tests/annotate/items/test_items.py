@@ -32,6 +32,8 @@ def study(make_study):
         ("q=AGREE", "20"),
         ("q=no", "34"),
         ("q=3", "3"),
+        ("q=absent", ""),
+        ("show=flagged&label=pos", ""),
         ("label=neg", "2"),
         ("show=ties", "1"),
         ("show=unfinished", "134"),
