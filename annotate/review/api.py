@@ -18,7 +18,7 @@ from annotate.items.dossiers import Dossier, dossiers_of
 from annotate.questions.question import Question
 from annotate.review.actions import make_ruling, undo_ruling
 from annotate.review.audit import audit_of
-from annotate.review.queues import QueueChoice, Queues, question_called
+from annotate.review.queues import QueueChoice, Queues, question_called, rulings_in
 from annotate.studies.access import REVIEW, StudyAPI, StudyListAPI
 from moodcrowd.web.forms import cleaned
 from moodcrowd.web.rest import parameters_of, validated
@@ -88,7 +88,7 @@ class Rulings(ReviewAPI, StudyListAPI):
     serializer_class = RulingSerializer
 
     def get_queryset(self) -> QuerySet[Ruling]:
-        rulings = Ruling.objects.filter(item__study=self.study)
+        rulings = rulings_in(self.study)
         return rulings.select_related("item", "reviewer").order_by("-created_at", "-pk")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotate.agreement.jobs import DOUBTS
 from annotate.consensus.freshness import stored_result
@@ -32,8 +32,13 @@ def question_called(study: Study, name: str) -> Question:
     return question
 
 
+def rulings_in(study: Study) -> QuerySet[Ruling]:
+    """As a join, SQLite would look for a ruling on every item of the study."""
+    return Ruling.objects.filter(Exists(study.items.filter(pk=OuterRef("item_id"))))
+
+
 def rulings_on(study: Study, question: Question) -> QuerySet[Ruling]:
-    return Ruling.objects.filter(item__study=study, question=question.name)
+    return rulings_in(study).filter(question=question.name)
 
 
 @dataclass(frozen=True)
