@@ -17,7 +17,7 @@ from django.urls import URLResolver, get_resolver
 from benchmarks.everything import meter
 from benchmarks.everything.jobs import run_waiting_jobs
 from benchmarks.everything.meter import Cost
-from benchmarks.processes import children, descendants
+from benchmarks.processes import children
 from benchmarks.site import Site, wait_for
 
 API = "/api/v1/"
@@ -48,13 +48,13 @@ class Bench(Site):
         self.api = self.client(self.token)
         with self.signed_in() as browser:
             self.cookies = browser.cookies
+        (self.web,) = children(self.process.pid)
 
     def note(self, cost: Cost) -> None:
         self.costs.append(cost)
         figures = f"{1000 * cost.seconds:9.0f} ms {cost.megabytes:5} MB"
         print(figures, cost.kind, cost.name, cost.remark, file=sys.stderr, flush=True)
-        web = self.web_process()
-        if meter.heavy_libraries(web) or meter.peak_megabytes(web) > WEB_MEGABYTES:
+        if meter.heavy_libraries(self.web) or meter.peak_megabytes(self.web) > WEB_MEGABYTES:
             self.renew_web_process()
 
     def work(self, name: str = "", *, chores: bool = True) -> None:
@@ -90,6 +90,8 @@ class Bench(Site):
         if not re.search(self.only, name := name or address):
             return
         cost, reply = self.request("GET", address)
+        if reply.status_code == 405:
+            return
         if reply.is_client_error or reply.is_redirect:
             print("Not timed:", name, reply.status_code, file=sys.stderr)
             return
@@ -114,27 +116,29 @@ class Bench(Site):
             name = name.replace("EXTENSION", ids.get("extension", ""))
             asked = next((queries[end] for end in queries if name.endswith(end)), [""])
             for query in (f"?{query}" if query else "" for query in asked):
-                self.visit(address + query, name + query)
+                # A page takes any number past the end for the last.
+                sent = query if route.startswith(API) else query.replace("=last", "=9999999")
+                self.visit(address + sent, name + query)
 
     def request(self, method: str, address: str, **request: Any) -> tuple[Cost, httpx.Response]:
-        web = self.web_process()
-        meter.forget_peak(web)
-        before = meter.cpu_clocks(descendants(self.process.pid))
+        meter.forget_peak(self.web)
+        before = meter.cpu_clocks(self.processes())
         if not address.startswith(API):
             request["headers"] = {"Cookie": f"sessionid={self.cookies['sessionid']}"}
         reply = self.api.request(method, self.url + address, timeout=900, **request)
-        seconds = meter.spent(before, meter.cpu_clocks(descendants(self.process.pid)))
-        loaded = " ".join(meter.heavy_libraries(web))
-        return Cost(method, address, seconds, meter.peak_megabytes(web), loaded), reply
+        seconds = meter.spent(before, meter.cpu_clocks(self.processes()))
+        loaded = " ".join(meter.heavy_libraries(self.web))
+        return Cost(method, address, seconds, meter.peak_megabytes(self.web), loaded), reply
 
-    def web_process(self) -> int:
-        return int(wait_for(lambda: children(self.process.pid))[0])
+    def processes(self) -> list[int]:
+        """The web process, and the helper that does its heavy work."""
+        started = Path(f"/proc/{self.web}/task").glob("*/children")
+        return [self.web, *(int(pid) for listed in started for pid in listed.read_text().split())]
 
     def renew_web_process(self) -> None:
         """So that one address is not blamed for what another left in memory."""
-        swollen = self.web_process()
-        os.kill(swollen, signal.SIGKILL)
-        wait_for(lambda: self.web_process() != swollen)
+        os.kill(self.web, signal.SIGKILL)
+        (self.web,) = wait_for(lambda: set(children(self.process.pid)) - {self.web})
         self.api = self.client(self.token)
         self.api.get(f"{self.url}/readyz")
 
