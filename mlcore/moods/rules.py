@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from mlcore.errors import InputError
 from mlcore.moods.folksonomy import MOODS, POLARITY
 
 
@@ -31,9 +30,3 @@ RULES = {
     "4q": Rule({mood: mood for mood in MOODS}, ((4, 0), (6, 1), (9, 2), (14, 3))),
     "pn": Rule(POLARITY, ((5, 0), (8, 1), (12, 2), (16, 3))),
 }
-
-
-def rule_named(name: str) -> Rule:
-    if name not in RULES:
-        raise InputError(f"Unknown rule {name!r}: choose from {', '.join(RULES)}.")
-    return RULES[name]

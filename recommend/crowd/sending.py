@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.sql import Query
 
 from annotate.games.arcade import open_games
 from annotate.items.actions import NewItem, add_items
@@ -13,6 +14,7 @@ from annotate.questions.presets import PRESETS
 from annotate.studies.actions import create_study
 from annotate.studies.models import Study
 from mlcore.errors import InputError
+from moodcrowd.aside import aside
 from moodcrowd.database import insert_rows, stream_rows
 from moodcrowd.jobs.actions import request_job
 from recommend.catalog.access import require_curator
@@ -66,9 +68,10 @@ def send_to_study(
         arguments = {"tracks": list(tracks.values_list("pk", flat=True)), "words": limit}
         request_job(LIST_WORDS, arguments, study_id=study.pk, user=user)
     else:
-        add_tracks(study, tracks, show_names)
+        aside("recommend.crowd.sending.add_tracks", study, tracks.query, show_names)
     if preset in GAMES:
         open_games(study)
+    study.refresh_from_db()
     return study
 
 
@@ -82,9 +85,9 @@ def some(tracks: QuerySet[Track], needing: str, limit: int | None) -> QuerySet[T
     return tracks
 
 
-def add_tracks(study: Study, tracks: QuerySet[Track], show_names: bool) -> None:
+def add_tracks(study: Study, selection: Query, show_names: bool) -> None:
     """Annotators hear a track that has audio, and else read its name and any lyrics."""
-    items = []
+    items, tracks = [], QuerySet[Track](Track, selection)
     rows = tracks.values_list("pk", "artist", "title", "audio", "lyrics__text")
     for pk, artist, title, audio, lyrics in list(stream_rows(rows)):
         name = str(Track(artist=artist, title=title))

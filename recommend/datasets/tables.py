@@ -1,5 +1,7 @@
 """The tables that the catalog exports."""
 
+import sys
+from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -63,12 +65,12 @@ def export(
 
 def exported_tracks(tracks: QuerySet[Track], options: dict[str, Any]) -> Iterator[Track]:
     """Those of the table that the same options give, in its order."""
-    for batch in batches([row[0] for row in labelled_rows(tracks, options)]):
-        found = Track.objects.in_bulk(batch)
-        yield from (found[pk] for pk in batch if pk in found)
+    for batch in batches(labelled_rows(tracks, options)):
+        found = Track.objects.in_bulk([row[0] for row in batch])
+        yield from (found[pk] for pk, *_ in batch if pk in found)
 
 
-def labelled_rows(tracks: QuerySet[Track], options: dict[str, Any]) -> list[Row]:
+def labelled_rows(tracks: QuerySet[Track], options: dict[str, Any]) -> Iterator[Row]:
     if not options["no_wait"]:
         await_moods()
     numbers, names = ("confidence", "valence", "arousal"), list(MOODS)
@@ -78,16 +80,20 @@ def labelled_rows(tracks: QuerySet[Track], options: dict[str, Any]) -> list[Row]
     if options["labels"]:
         source = source_named(options["labels"], "labels")
         labels = source.labels.exclude(mood="").filter(track__in=tracks.order_by().values("pk"))
-        found = labels.values_list("track", "mood", "source__key", *numbers).order_by("track")
+        found: Any = labels.values_list("track", "mood", "source__key", *numbers).order_by("track")
         names = list(POLARITIES) if by_polarity(source) or source.key == "pn" else names
-        rows = list(stream_rows(found))
     else:
         if options["no_estimates"]:
             tracks = tracks.exclude(mood_source__in=["", Track.Basis.ESTIMATE])
-        rows = list(stream_rows(tracks.values_list("pk", "mood", "mood_source", *numbers)))
-    if options["balance"]:
-        rows = [rows[at] for at in balance([r[1] for r in rows], names, seed=options["seed"] or 0)]
-    return rows
+        found = tracks.values_list("pk", "mood", "mood_source", *numbers)
+    if not options["balance"]:
+        return stream_rows(found)
+    ids, moods = array("q"), []
+    for pk, mood, *_ in stream_rows(found):
+        ids.append(pk)
+        moods.append(sys.intern(mood))  # A web process holds these, for any number of tracks.
+    kept = {ids[at] for at in balance(moods, names, seed=options["seed"] or 0)}
+    return (row for row in stream_rows(found) if row[0] in kept)
 
 
 def named(rows: Sequence[Row]) -> Iterator[tuple[Row, Row, list[tuple[str, float | None]]]]:
@@ -97,7 +103,7 @@ def named(rows: Sequence[Row]) -> Iterator[tuple[Row, Row, list[tuple[str, float
     return ((names[row[0]], row[1:], tags[row[0]]) for row in rows if row[0] in names)
 
 
-def track_rows(rows: list[Row]) -> Iterator[Row]:
+def track_rows(rows: Iterator[Row]) -> Iterator[Row]:
     for batch in batches(rows):
         ids = [row[0] for row in batch]
         lyrics = dict(Lyrics.objects.filter(pk__in=ids).values_list("pk", "text"))
@@ -107,7 +113,7 @@ def track_rows(rows: list[Row]) -> Iterator[Row]:
             yield (pk, artist, title, *label, bool(synthesised), *evidence)
 
 
-def tag_rows(rows: list[Row]) -> Iterator[Row]:
+def tag_rows(rows: Iterator[Row]) -> Iterator[Row]:
     for batch in batches(rows):
         for names, _, tags in named(batch):
             yield from ((*names[:3], *tag) for tag in tags)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mlcore.errors import InputError
-from mlcore.tables.columns.numbers import numbers_in
+from mlcore.tables.columns.numbers import BadCellError, parse_numbers
 from mlcore.tables.columns.roles import find_column
 from mlcore.tables.table import Table
 
@@ -29,8 +29,7 @@ LARGEST_WHOLE_MEASURE = 1000
 
 def feature_columns(table: Table, spare: Sequence[str], insisted: Sequence[str]) -> pd.DataFrame:
     """`insisted` names columns to keep whatever they look like. The choice goes in the notes."""
-    numbers = {name: numbers_in(table.frame[name]) for name in spare}
-    numeric = {name: n for name, n in numbers.items() if n is not None and n.notna().any()}
+    numeric, flaws = numeric_columns(table, spare)
     wanted = {find_column(numeric, name) for name in insisted}
     kept = {name: n for name, n in numeric.items() if name in wanted or is_measure(name, n)}
     if len(kept) > MOST_FEATURES:
@@ -38,16 +37,37 @@ def feature_columns(table: Table, spare: Sequence[str], insisted: Sequence[str])
     groups = {
         "Features": list(kept),
         "Left out as ids, dates or counts": [name for name in numeric if name not in kept],
-        "Columns that were not used": [name for name in spare if name not in numeric],
+        "Columns that were not used": [n + flaws.get(n, "") for n in spare if n not in numeric],
     }
     table.notes += [f"{title}: {in_brief(names)}." for title, names in groups.items() if names]
-    return pd.DataFrame(kept, index=table.frame.index, dtype=float)
+    named = {"_".join(words_of(name)): numbers for name, numbers in kept.items()}
+    return pd.DataFrame(named, index=table.frame.index, dtype=float)
+
+
+def numeric_columns(
+    table: Table, names: Sequence[str]
+) -> tuple[dict[str, pd.Series], dict[str, str]]:
+    """The columns of numbers, and what is wrong with those that only seem to be."""
+    numeric, flaws = {}, {}
+    for name in names:
+        cells = table.frame[name]
+        try:
+            if (numbers := parse_numbers(cells)).notna().any():
+                numeric[name] = numbers
+        except BadCellError as error:
+            if cells.str.match(r"\s*-?\d").mean() > 0.5:
+                flaws[name] = f" ({cells[error.position][:20]!r} {error.cause})"
+    return numeric, flaws
+
+
+def words_of(name: str) -> list[str]:
+    """So that two files' `Duration (ms)` and `durationMs` are one feature."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def is_measure(name: str, numbers: pd.Series) -> bool:
     """Large whole numbers under a name that we do not know are ids, years or counts."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
-    words = " ".join(re.findall(r"[^\W_]+", parted))
+    words = " ".join(words_of(name))
     if BOOKKEEPING.fullmatch(words):
         return False
     is_large_and_whole = numbers.max() > LARGEST_WHOLE_MEASURE and not (numbers % 1 > 0).any()

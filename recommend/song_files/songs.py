@@ -47,7 +47,12 @@ def store_dump(dump: TaggedTracks, tally: Tally, *, artists_only: bool) -> None:
     rows = dump.names.itertuples(index=False)
     bare = [NewTrack(artist, title, alias=alias) for alias, artist, title in rows]
     names = named(bare, artists_only=artists_only, add_unknown=not artists_only)
-    tracks = (name._replace(tags=t.tags) for name, t in zip(names, dump, strict=True) if name)
+    # A bare id, such as a spreadsheet's "Total", is no song.
+    tracks = (
+        name._replace(tags=track.tags)
+        for name, track in zip(names, dump, strict=True)
+        if name and (track.tags or track.artist or track.title)
+    )
     for start in range(0, len(names), BATCH):
         tally.add(list(islice(tracks, BATCH)), start / len(names))
     if nameless := names.count(None):

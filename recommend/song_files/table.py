@@ -48,10 +48,11 @@ def roles_in(table: Table, columns: Mapping[str, str]) -> dict[str, str]:
 
 
 def is_tags_table(path: Path, columns: Mapping[str, str]) -> bool:
+    """A dump has nothing but tags. A table with more is read row by row, so that none is lost."""
     header = load_table(path, SONGS, columns, max_rows=1)
-    return {"track_id", "tag"} <= set(
-        match_roles(header.names, (TRACK_ID, TAG), columns, path.name)
-    )
+    more = [role for role in ROLES if role.name in ("mood", "lyrics", "arousal", "audio")]
+    found = match_roles(header.names, (TRACK_ID, TAG, *more), columns, path.name)
+    return set(found) == {"track_id", "tag"}
 
 
 @dataclass
@@ -88,7 +89,7 @@ class SongTable:
                 self.column("tag"), self.column("weight", None), self.column("tags"), strict=True
             )
         ]
-        names = [name.strip().casefold().replace("\0", "") for name in self.features]
+        names = list(self.features)
         features = [
             {name: value for name, value in zip(names, row, strict=True) if abs(value) < np.inf}
             for row in self.features.to_numpy().tolist()

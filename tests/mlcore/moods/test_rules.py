@@ -10,7 +10,7 @@ from mlcore.errors import InputError
 from mlcore.moods.agreement import agreement
 from mlcore.moods.balance import balance
 from mlcore.moods.folksonomy import DEFAULT_FOLKSONOMY, MOODS, Folksonomy
-from mlcore.moods.rules import RULES, rule_named
+from mlcore.moods.rules import RULES
 from mlcore.moods.tags.statistics import cluster_similarity
 from mlcore.moods.tags.tracks import TaggedTracks, Track
 
@@ -58,7 +58,7 @@ def test_a_bad_folksonomy_is_refused_with_its_cause(words, cause):
 
 @pytest.mark.parametrize(("own", "others"), [(4, 0), (6, 1), (9, 2), (14, 3)])
 def test_4q_passes_at_each_step_and_not_just_short_of_it(own, others):
-    label = rule_named("4q").label
+    label = RULES["4q"].label
     assert label([others, 0, own, 0]) == "sad"
     assert label([others, 0, own - 1, 0]) is None
     assert label([others, 1, own, 0]) is None
@@ -66,7 +66,7 @@ def test_4q_passes_at_each_step_and_not_just_short_of_it(own, others):
 
 @pytest.mark.parametrize(("own", "others"), [(5, 0), (8, 1), (12, 2), (16, 3)])
 def test_pn_pools_the_moods_of_each_polarity(own, others):
-    label = rule_named("pn").label
+    label = RULES["pn"].label
     assert label([2, others, 0, own - 2]) == "positive"
     assert label([others, 2, own - 2, 0]) == "negative"
     assert label([2, others, 0, own - 3]) is None

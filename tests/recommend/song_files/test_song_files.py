@@ -71,6 +71,11 @@ def test_each_tag_dump_imports_and_later_files_may_use_its_ids(api, name):
     assert (track["lyrics"], track["aliases"]) == ("so blue", ["T1"])
 
 
+def test_a_tags_table_that_also_has_moods_brings_both(api):
+    import_songs(api, "track_id,artist,title,tag,mood\nT1,A,B,pop,sad\nT1,A,B,rock,sad\n")
+    assert (details(api, "B")["mood"], tags_on(api, "B")) == ("sad", ["pop", "rock"])
+
+
 def test_songs_with_no_titles_stay_apart(api):
     import_songs(api, "track_id,artist,tag\nT1,A,sad\nT2,A,fun\n")
     assert titles(api) == ["T1", "T2"]
@@ -99,6 +104,17 @@ def test_ids_dates_and_counts_are_no_features_unless_asked_for(api, pages):
     pages.post("/music/import/", {"file": attachment(table), "features": "year"})
     run_jobs()
     assert details(api, "B")["features"]["year"] == 1999
+
+
+def test_a_feature_column_with_a_bad_cell_is_left_out_with_the_cause(api):
+    table = "artist,title,Onset Rate,tempo\nA,B,2,80\nA,C,3,90\nA,D,4,fast\n"
+    assert "tempo ('fast' is not a number)" in import_songs(api, table)["notes"][1]
+    assert details(api, "B")["features"] == {"onset_rate": 2}
+
+
+def test_a_dumps_row_of_totals_is_no_song(api):
+    import_songs(api, "track_id,artist,title,tag,weight\nT1,A,B,pop,5\nTotal,,,,5\n")
+    assert titles(api) == ["B"]
 
 
 def test_notes_and_covers_beside_audio_are_left_out_and_a_bad_list_is_not(api):
