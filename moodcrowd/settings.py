@@ -1,5 +1,6 @@
 """Settings come from the environment. With none set, the site is private and on one machine."""
 
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,6 +12,10 @@ from moodcrowd.home import home_folder, stored_secret
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
+# Numerical libraries' threads spin while they wait for each other, which on a busy machine makes
+# a fit of seconds take minutes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 PACKAGE = Path(__file__).resolve().parent
 HOME = home_folder()
