@@ -33,14 +33,18 @@ def guessed_settings(upload: Upload, config: Config | None, kinds: dict[str, str
     upload.notes += config.notes
     found = {q.name: guessed(q, upload) for q in upload.questions}
     questions: dict[str, Settings] = {}
-    for name in kinds or found:
+    for name in [name for name in kinds or found if name in found or name in config.questions]:
         settings = found.get(name) or {"name": name, "kind": kinds[name]}
         if (stated := config.questions.get(name, {})).get("kind") == settings["kind"]:
             settings |= stated
+        if issubclass(KINDS[settings["kind"]], LabelledQuestion) and not settings.get("labels"):
+            upload.notes.append(f"Left out {name!r}: neither a config nor a vote gives its labels.")
+            continue
         if settings.get("when", {}).get("question") not in questions:
             settings.pop("when", None)
         questions[name] = settings
-    first = next(iter(questions.values()))
+    if (first := next(iter(questions.values()), None)) is None:
+        raise InputError(upload.notes[-1] if upload.notes else NO_VOTES)
     if first["kind"] in ("choice", "scale") or (first["kind"] == "text" and len(questions) == 1):
         first["required"] = True  # Label Studio takes an empty answer, but nobody means to buy one.
     study: Settings = {"questions": list(questions.values())}

@@ -105,7 +105,7 @@ def labels_in(tag: Element) -> Settings:
     """Where a label has an alias, annotations carry that."""
     options = [(option.attrib["value"], option.get("alias")) for option in options_in(tag)]
     aliases = {alias: label for label, alias in options if alias and alias != label}
-    return {"labels": [label for label, _ in options], "former_labels": aliases}
+    return {"labels": list(dict(options)), "former_labels": aliases}
 
 
 def paths_in(tag: Element) -> Iterator[str]:

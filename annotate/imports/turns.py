@@ -1,21 +1,26 @@
 """Writing many rows while annotators are at work: a brief transaction, a pause, and the next."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from django.db import connection
+
+from annotate.items.actions import NewItem
 from annotate.items.models import Item
 from annotate.queue.models import Answer
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
-from moodcrowd.database import on_postgresql, refresh_statistics
+from moodcrowd.database import execute, on_postgresql, refresh_statistics
 from moodcrowd.jobs.models import CancelledError, Job
 from moodcrowd.jobs.running import PostponedError
 
 Row = TypeVar("Row")
-TURN_SECONDS = 0.03
-FEWEST_ROWS, MOST_ROWS = 100, 2000
+WORK_A_TURN = 1500
+"""In rows. They take some tens of milliseconds."""
+CHARACTERS_A_ROW = 100
+"""So much of a text costs as much to store and index as a row does."""
 STORING = 0.4
 """The job's progress when the first row is written."""
 
@@ -27,21 +32,36 @@ def in_turns(
 
     If someone edits the questions that the rows were checked against, the job starts again.
     """
-    checked_against, done, size, held = study.questions, 0, FEWEST_ROWS, 0.0
-    while done < len(rows):
+    make_room()
+    checked_against, done, held = study.questions, 0, 0.0
+    for turn in turns_of(rows):
         if not on_postgresql():  # SQLite has one writer, and the others get half its time.
             time.sleep(held)
         with changing(study):
-            began, worked = time.monotonic(), time.thread_time()
+            began = time.monotonic()
             if study.questions != checked_against:
                 raise PostponedError(0)
-            write(list(rows[done : done + size]))
+            write(turn)
+            share = (done + 1) / (len(rows) + WORK_A_TURN)
             with suppress(CancelledError):
-                job.report(STORING + (1 - STORING) * (done + 1) / (len(rows) + size), "Storing")
-        held, worked = time.monotonic() - began, time.thread_time() - worked
-        done += size
-        # A row may be one vote or a long text, so each turn is sized by the last.
-        size = max(FEWEST_ROWS, min(int(size * TURN_SECONDS / (worked + 1e-4)), MOST_ROWS))
+                job.report(STORING + (1 - STORING) * share, "Storing")
+        done, held = done + len(turn), time.monotonic() - began
+
+
+def make_room() -> None:
+    """With indexes and journals in this worker's memory, SQLite is held less long."""
+    if not (on_postgresql() or connection.in_atomic_block):
+        execute("PRAGMA cache_size = -65536")
+        execute("PRAGMA temp_store = MEMORY")
+
+
+def turns_of(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    start = work = 0
+    for end, row in enumerate(rows, 1):
+        work += 1 + len(row.text) // CHARACTERS_A_ROW if isinstance(row, NewItem) else 1
+        if work >= WORK_A_TURN or end == len(rows):
+            yield list(rows[start:end])
+            start, work = end, 0
 
 
 def refresh_statistics_after(*, items: int, answers: int) -> None:

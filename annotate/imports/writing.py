@@ -78,8 +78,8 @@ class Writer:
         if items := [row for row in rows if isinstance(row, NewItem)]:
             self.counts["items"] += add_items(self.study, items, self.positions)
         if votes := [row for row in rows if isinstance(row, Vote)]:
-            new = {vote.key for vote in votes if vote.key not in self.items}
-            self.items |= item_ids(self.study, list(new))
+            if new := {vote.key for vote in votes if vote.key not in self.items}:
+                self.items |= item_ids(self.study, list(new))
             answers = [
                 NewAnswer(self.items[key], self.members[name], values, seconds)
                 for key, name, values, seconds in votes

@@ -22,8 +22,7 @@ class Killed(BaseException):
 @pytest.fixture
 def in_the_third_turn(monkeypatch):
     """Arranges for something to happen once, after two turns of rows have been stored."""
-    monkeypatch.setattr(turns, "FEWEST_ROWS", 20)
-    monkeypatch.setattr(turns, "MOST_ROWS", 20)
+    monkeypatch.setattr(turns, "WORK_A_TURN", 20)
     add, calls = writing.Writer.add, []
 
     def arrange(event):
