@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Holds = Literal["text", "id", "label", "number", "integer", "time", "spans"]
+Holds = Literal["text", "id", "label", "number", "integer", "time", "clock", "spans"]
 
 
 @dataclass(frozen=True)
@@ -11,8 +11,9 @@ class Role:
     """A column, found under `name`, else under one of `aliases`, else under one of `fallbacks`.
 
     `text` cells stay exact, `id` cells are trimmed, and `label` cells that differ only in case or
-    spacing become one. Numbers and times (Unix seconds) are floats, NaN where empty. A required
-    role needs a value in every row, unless `blank` allows an empty one.
+    spacing become one. Numbers and times (Unix seconds) are floats, NaN where empty. A `clock` is
+    a time whose small numbers are seconds, never a spreadsheet's days. A required role needs a
+    value in every row, unless `blank` allows an empty one.
     """
 
     name: str

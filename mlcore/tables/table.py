@@ -1,5 +1,6 @@
 """Any file as a DataFrame of text cells, indexed by line."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlcore.errors import InputError
+from mlcore.tables.columns.numbers import numbers_in
 from mlcore.tables.columns.roles import Columns, known_names
 from mlcore.tables.files.blocks import FORMATS, Block, format_of
 from mlcore.tables.files.header import unnamed
@@ -17,6 +19,7 @@ from mlcore.tables.shapes import Shape
 
 STRING = pd.StringDtype("pyarrow", na_value=np.nan)
 OFFSET_BYTES = 8
+_TOTAL = re.compile("(grand )?totals?:?|sum", re.IGNORECASE)
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Table:
     format: str
     unit: str
     notes: list[str] = field(default_factory=list)
+    separator: str = ""
 
     @property
     def names(self) -> list[str]:
@@ -73,7 +77,7 @@ def load_table(
             lines.append(_as_index(block))
             if max_rows is not None and rows >= max_rows:
                 break
-    table.file = source.name
+    table.file, table.separator = source.name, source.separator
     if not rows:
         raise InputError(f"{table.file} has no rows of data.")
     frame = _as_frame(parts, lines[0].append(lines[1:]))
@@ -82,7 +86,22 @@ def load_table(
         for position, name in enumerate(frame.columns, 1)
         if name == unnamed(position) and (frame[name] == "").all()
     ]
-    return table.holding(frame.drop(columns=spare).iloc[:max_rows])
+    frame = frame.drop(columns=spare)
+    if _ends_with_totals(frame):
+        frame = table.leave_out(frame, pd.Series(np.arange(rows) == rows - 1), "of totals")
+    return table.holding(frame.iloc[:max_rows])
+
+
+def _ends_with_totals(frame: pd.DataFrame) -> bool:
+    """`total` is also a word that people rate, so the row's numbers must be their columns' sums."""
+    if len(frame) < 3 or frame.shape[1] < 2 or not _TOTAL.fullmatch(frame.iloc[-1, 0].strip()):
+        return False
+    filled = [name for name in frame.columns[1:] if frame[name].iloc[-1].strip()]
+    columns = [numbers_in(frame[name].astype(STRING).reset_index(drop=True)) for name in filled]
+    return bool(filled) and all(
+        column is not None and np.isclose(column.iloc[:-1].sum(), column.iloc[-1], rtol=1e-3)
+        for column in columns
+    )
 
 
 def _text_bytes(block: Block) -> int:

@@ -14,6 +14,7 @@ from mlcore.tables.columns.roles import (
     match_roles,
     missing_column,
 )
+from mlcore.tables.files.blocks import as_text
 from mlcore.tables.files.source import FilePath
 from mlcore.tables.shapes import ITEM, LABEL, UPLOADS
 from mlcore.tables.table import STRING, Table, load_table
@@ -92,9 +93,7 @@ def preview_upload(
 ) -> Preview:
     request = _request(questions, columns)
     table = load_table(path, UPLOADS, _known(request), name=name, max_rows=PREVIEW_SAMPLE)
-    first = table.frame.iloc[:rows].to_numpy().tolist()
-    shown = [[cell[:PREVIEW_CHARACTERS] for cell in row] for row in first]
-    preview = Preview(table.format, table.names, shown)
+    preview = Preview(table.format, *_first_rows(table.frame, rows))
     try:
         upload = _as_upload(table, request)
     except ColumnError as ambiguity:
@@ -104,7 +103,20 @@ def preview_upload(
     else:
         preview.layout, preview.roles = upload.layout, upload.roles
         preview.questions = upload.questions
+        if upload.layout == "label-studio":  # Its own cells are JSON, with the user's data inside.
+            preview.columns, preview.rows = _first_rows(_with_first_answers(upload), rows)
     return preview
+
+
+def _first_rows(frame: pd.DataFrame, count: int) -> tuple[list[str], list[list[str]]]:
+    rows = frame.iloc[:count].to_numpy().tolist()
+    return list(frame), [[as_text(cell)[:PREVIEW_CHARACTERS] for cell in row] for row in rows]
+
+
+def _with_first_answers(upload: Upload) -> pd.DataFrame:
+    names = ["item", *(question.name for question in upload.questions)]
+    answers = upload.votes[names].drop_duplicates("item")
+    return upload.items.merge(answers, "left", "item").rename(columns=upload.roles)
 
 
 def _request(questions: Questions, columns: Columns | None) -> Request:

@@ -17,7 +17,7 @@ TIMES = ("second", "seconds", "timestamp", "time_s", "time_ms", "device_time", "
 DRIVE = Shape(
     "a drive",
     (
-        Role("time", TIMES, "time"),
+        Role("time", TIMES, "clock"),
         Role("speed_kmh", ("speed_kph", "speed_obd_km_h"), "number", False, fallbacks=("speed",)),
         Role("speed_mps", ("speed_m_s", "gps_speed_meters_second"), "number", required=False),
         Role("speed_mph", ("speed_obd_mph",), "number", required=False),

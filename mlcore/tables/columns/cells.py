@@ -12,8 +12,10 @@ import pyarrow as pa
 
 from mlcore.tables.columns.numbers import (
     BadCellError,
+    parse_clock,
     parse_integers,
     parse_numbers,
+    parse_semicolon_numbers,
     parse_times,
     plain_numbers,
     refuse,
@@ -34,6 +36,9 @@ def convert(table: Table, cells: pd.Series, holds: Holds) -> pd.Series:
             cells,
             lambda labels, codes: unify_labels(labels, np.bincount(codes, minlength=len(labels))),
         )
+    if holds == "number" and table.separator == ";":
+        others = table.frame.iloc[:1000]
+        return each_distinct(table, cells, lambda texts, _: parse_semicolon_numbers(texts, others))
     return each_distinct(table, cells, lambda texts, _: CONVERTERS[holds](texts))
 
 
@@ -149,5 +154,6 @@ CONVERTERS: dict[Holds, Convert] = {
     "number": parse_numbers,
     "integer": parse_integers,
     "time": parse_times,
+    "clock": parse_clock,
     "spans": parse_spans,
 }

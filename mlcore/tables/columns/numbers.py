@@ -10,6 +10,9 @@ from mlcore.tables.files.blocks import as_text
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 POINT_DECIMAL = rf"{NUMBER}|[+-]?[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?"
 COMMA_DECIMAL = r"[+-]?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,[0-9]+)?"
+THOUSANDS_POINTS = r"[+-]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+"
+# A spreadsheet counts days from 1899. These are the years from 1970 to 2064.
+SHEET_DAYS = (25_569, 60_000)
 MISSING = ["", "na", "n/a", "nan", "null", "none"]
 
 
@@ -37,6 +40,24 @@ def parse_numbers(cells: pd.Series) -> pd.Series:
     numbers = texts.astype("float64[pyarrow]").astype(float)
     refuse(np.isinf(numbers), "is too large a number")
     return numbers.reindex(cells.index)
+
+
+def parse_semicolon_numbers(cells: pd.Series, others: pd.DataFrame) -> pd.Series:
+    """Where semicolons separate cells, `1.200` may be 1200. The `others` show which it is."""
+    texts = _present(cells)
+    pointed = texts.str.contains(".", regex=False)
+    if not pointed.any() or not texts[pointed].str.fullmatch(THOUSANDS_POINTS).all():
+        return parse_numbers(cells)
+    seen = pd.concat([texts, *(column.astype(texts.dtype) for _, column in others.items())])
+    if seen.str.fullmatch(r"[+-]?[0-9.]+,[0-9]+|[0-9]+(\.[0-9]{3}){2,}").any():
+        return parse_numbers(cells.str.replace(".", ""))
+    if not (
+        seen.str.fullmatch(r"[+-]?[0-9]+\.[0-9]+") & ~seen.str.fullmatch(THOUSANDS_POINTS)
+    ).any():
+        refuse(
+            pointed, "could have a decimal point or a thousands point: write it as 1234 or 1,234"
+        )
+    return parse_numbers(cells)
 
 
 def numbers_in(cells: pd.Series) -> pd.Series | None:
@@ -80,6 +101,13 @@ def parse_integers(cells: pd.Series) -> pd.Series:
 
 
 def parse_times(cells: pd.Series) -> pd.Series:
+    """As `parse_clock`, and dates that a spreadsheet has saved as its count of days."""
+    seconds = parse_clock(cells)
+    is_days = seconds.dropna().between(*SHEET_DAYS).all()
+    return ((seconds - SHEET_DAYS[0]) * 86_400).round(3) if is_days else seconds
+
+
+def parse_clock(cells: pd.Series) -> pd.Series:
     """Unix seconds. Dates with no zone are in UTC, and plain numbers keep their order."""
     texts = _present(cells)
     if texts.str.fullmatch(NUMBER).all():

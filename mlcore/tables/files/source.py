@@ -37,6 +37,7 @@ class Source:
     known: Mapping[str, str] = field(default_factory=dict)
     max_rows: int | None = None
     notes: list[str] = field(default_factory=list)
+    separator: str = ""
 
     @property
     def suffix(self) -> str:

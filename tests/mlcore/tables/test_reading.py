@@ -163,3 +163,29 @@ def test_a_shape_of_ones_own_is_read_like_ours(saved):
 )
 def test_public_data_is_read_whole(public_data, kind, file, count):
     assert len(getattr(tables, f"read_{kind}")(public_data / file)) == count
+
+
+@pytest.mark.parametrize(("last", "words"), [("Total,9,7.5", 2), ("total,5,4", 3)])
+def test_a_row_of_sums_is_left_out_but_the_word_total_is_not(saved, last, words):
+    assert (
+        len(tables.read_norms(saved(f"word,valence,arousal\ngood,7,4\nbad,2,3.5\n{last}\n")))
+        == words
+    )
+
+
+@pytest.mark.parametrize(("rating", "weight"), [("4,5", 1200), ("4.5", 1.2), ("4", None)])
+def test_among_semicolons_the_other_columns_tell_what_a_point_is(saved, rating, weight):
+    path = saved(f"user;item;rating;weight\na;x;{rating};1.200\nb;x;3;7\n")
+    if weight:
+        assert tables.read_interactions(path)["weight"].tolist() == [weight, 7]
+    else:
+        with pytest.raises(InputError, match=r"line 2: weight '1\.200' could have"):
+            tables.read_interactions(path)
+
+
+def test_a_spreadsheets_count_of_days_is_a_date(saved):
+    days, dates = (
+        tables.read_interactions(saved(f"user,item,time\na,x,{time}\n"))["time"].tolist()
+        for time in ("45366.4166666667", "2024-03-15 10:00")
+    )
+    assert days == dates

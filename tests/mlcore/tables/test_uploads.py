@@ -120,3 +120,12 @@ def test_our_labels_export_brings_its_items_without_the_old_results(saved):
     assert "label, confidence, tie" in upload.notes[0]
     as_truth = read_upload(path, "labels.csv", columns={"truth": "label"})
     assert as_truth.items["truth"].tolist() == ["pos"]
+
+
+def test_a_preview_of_label_studio_shows_the_users_own_columns(saved):
+    choice = {"from_name": "tone", "type": "choices", "value": {"choices": ["pos"]}}
+    annotation = {"completed_by": 1, "result": [choice]}
+    task = {"id": 7, "data": {"body": "A fine day", "note": "x"}, "annotations": [annotation]}
+    preview = preview_upload(saved([task], "a.json"), "a.json")
+    assert preview.columns == ["id", "body", "note", "tone"]
+    assert preview.rows == [["7", "A fine day", "x", "pos"]]
