@@ -19,6 +19,7 @@ from annotate.transfer.layout import FORMAT_NUMBER, HEADER, Header, Row
 from mlcore.errors import InputError
 from moodcrowd.web.rest import refuse_unstorable
 
+LONGEST_HEADER = 2**24  # Read with no size, a member that lies about its own is unpacked whole.
 Model = TypeVar("Model", bound=BaseModel)
 Stored = TypeVar("Stored", bound=Row)
 Result = TypeVar("Result")
@@ -28,7 +29,7 @@ class Archive:
     def __init__(self, members: dict[str, Opener], scratch: Path) -> None:
         self.members, self.scratch = members, scratch
         with self.open(HEADER) as file, blamed_on(HEADER):
-            self.header = parsed(Header, file.read())
+            self.header = parsed(Header, file.read(LONGEST_HEADER))
         if self.header.format > FORMAT_NUMBER:
             raise InputError("This study comes from a newer Moodcrowd. Upgrade this one first.")
         given = self.header.settings
