@@ -1,24 +1,45 @@
-"""Ready-made sets of questions."""
+"""Ready-made sets of questions, in English or in another of the annotators' languages."""
 
 from dataclasses import dataclass
 from typing import Any
+
+from django.utils import translation
+from django.utils.translation import gettext_noop as _
+
+PROSE = ("prompt", "min_label", "max_label")
 
 
 @dataclass(frozen=True)
 class Preset:
     title: str
     instructions: str
+    """Each line is translated by itself."""
     questions: list[dict[str, Any]]
+
+    def in_language(self, language: str) -> "Preset":
+        with translation.override(language or "en"):
+            lines = (line and translation.gettext(line) for line in self.instructions.split("\n"))
+            return Preset(self.title, "\n".join(lines), list(map(translated, self.questions)))
+
+
+def translated(question: dict[str, Any]) -> dict[str, Any]:
+    """English labels become former names, so that a file which uses them still imports."""
+    changes: dict[str, Any] = {
+        part: translation.gettext(question[part]) for part in PROSE if question.get(part)
+    }
+    if names := {label: translation.gettext(label) for label in question.get("labels", [])}:
+        changes["labels"] = list(names.values())
+        changes["former_labels"] = {old: new for old, new in names.items() if old != new}
+    return question | changes
 
 
 def choice(prompt: str, *labels: str) -> dict[str, Any]:
     return {"name": "label", "kind": "choice", "prompt": prompt, "labels": list(labels)}
 
 
-def clusters(title: str, **moods: str) -> Preset:
-    lines = "".join(f"\n- **{mood}**: {also}" for mood, also in moods.items())
-    question = choice("Which mood does it express?", *moods)
-    return Preset(title, f"Pick the group of moods that fits best.\n{lines}", [question])
+def moods(title: str, lead: str, meanings: dict[str, str]) -> Preset:
+    question = choice(_("Which mood does it express?"), *meanings)
+    return Preset(title, "\n".join([lead, "", *meanings.values()]), [question])
 
 
 def norm(name: str, prompt: str, low: str, high: str) -> dict[str, Any]:
@@ -27,70 +48,85 @@ def norm(name: str, prompt: str, low: str, high: str) -> dict[str, Any]:
 
 
 KEYWORDS = {"name": "keywords", "kind": "keywords"}
+POLARITIES = [_("positive"), _("negative"), _("neutral")]
+PICK_A_GROUP = _("Pick the group of moods that fits best.")
 
 PRESETS = {
     "polarity": Preset(
         "Polarity: positive, negative or neutral",
-        "Read each text and decide how **its writer** feels, whatever you feel yourself. "
-        "Choose *neutral* when it shows no feeling, or both kinds equally.",
-        [choice("How does the writer feel?", "positive", "negative", "neutral")],
+        _(
+            "Read each text and decide how **its writer** feels, whatever you feel yourself. "
+            "Choose *neutral* when it shows no feeling, or both kinds equally."
+        ),
+        [choice(_("How does the writer feel?"), *POLARITIES)],
     ),
-    "russell": Preset(
+    "russell": moods(
         "Four moods (Russell): happy, angry, sad or relaxed",
-        "Decide which mood each item expresses.\n\n"
-        "- **happy**: pleasant, with energy\n"
-        "- **angry**: unpleasant, with energy\n"
-        "- **sad**: unpleasant, with little energy\n"
-        "- **relaxed**: pleasant, with little energy",
-        [choice("Which mood does it express?", "happy", "angry", "sad", "relaxed")],
+        _("Decide which mood each item expresses."),
+        {
+            _("happy"): _("- **happy**: pleasant, with energy"),
+            _("angry"): _("- **angry**: unpleasant, with energy"),
+            _("sad"): _("- **sad**: unpleasant, with little energy"),
+            _("relaxed"): _("- **relaxed**: pleasant, with little energy"),
+        },
     ),
-    "hevner": clusters(
+    "hevner": moods(
         "Hevner's eight mood clusters",
-        dignified="solemn, serious, spiritual",
-        sad="mournful, heavy, gloomy",
-        dreamy="tender, sentimental, longing",
-        serene="calm, soothing, quiet",
-        graceful="playful, light, delicate",
-        happy="cheerful, bright, merry",
-        exciting="dramatic, passionate, restless",
-        vigorous="robust, majestic, martial",
+        PICK_A_GROUP,
+        {
+            _("dignified"): _("- **dignified**: solemn, serious, spiritual"),
+            _("sad"): _("- **sad**: mournful, heavy, gloomy"),
+            _("dreamy"): _("- **dreamy**: tender, sentimental, longing"),
+            _("serene"): _("- **serene**: calm, soothing, quiet"),
+            _("graceful"): _("- **graceful**: playful, light, delicate"),
+            _("happy"): _("- **happy**: cheerful, bright, merry"),
+            _("exciting"): _("- **exciting**: dramatic, passionate, restless"),
+            _("vigorous"): _("- **vigorous**: robust, majestic, martial"),
+        },
     ),
-    "mirex": clusters(
+    "mirex": moods(
         "MIREX's five mood clusters",
-        passionate="rousing, confident, boisterous, rowdy",
-        cheerful="rollicking, fun, sweet, good-natured",
-        wistful="literate, poignant, bittersweet, autumnal, brooding",
-        humorous="silly, campy, quirky, whimsical, witty, wry",
-        aggressive="fiery, tense, intense, volatile, visceral",
+        PICK_A_GROUP,
+        {
+            _("passionate"): _("- **passionate**: rousing, confident, boisterous, rowdy"),
+            _("cheerful"): _("- **cheerful**: rollicking, fun, sweet, good-natured"),
+            _("wistful"): _("- **wistful**: literate, poignant, bittersweet, autumnal, brooding"),
+            _("humorous"): _("- **humorous**: silly, campy, quirky, whimsical, witty, wry"),
+            _("aggressive"): _("- **aggressive**: fiery, tense, intense, volatile, visceral"),
+        },
     ),
     "aspects": Preset(
         "Aspect sentiment: what is praised, and what is criticised",
-        "Mark each **thing that the writer has an opinion of**, such as *battery life*, "
-        "with that opinion. Mark the thing, not the words of praise or blame.",
-        [{"name": "aspects", "kind": "spans", "labels": ["positive", "negative", "neutral"]}],
+        _(
+            "Mark each **thing that the writer has an opinion of**, such as *battery life*, "
+            "with that opinion. Mark the thing, not the words of praise or blame."
+        ),
+        [{"name": "aspects", "kind": "spans", "labels": POLARITIES}],
     ),
     "word-norms": Preset(
         "Word norms: each word's valence and arousal, from 1 to 9",
-        "Rate how each word makes you feel. Go by your first impression: 5 is neutral.",
+        _("Rate how each word makes you feel. Go by your first impression: 5 is neutral."),
         [
-            norm("valence", "How pleasant is it?", "unhappy", "happy"),
-            norm("arousal", "How stirring is it?", "calm", "excited"),
+            norm("valence", _("How pleasant is it?"), _("unhappy"), _("happy")),
+            norm("arousal", _("How stirring is it?"), _("calm"), _("excited")),
         ],
     ),
     "point": Preset(
         "A point on the valence-arousal plane",
-        "Place each item's mood on the board: pleasant to the right, energetic at the top.",
+        _("Place each item's mood on the board: pleasant to the right, energetic at the top."),
         [{"name": "mood", "kind": "point"}],
     ),
     "trace": Preset(
         "Mood over time, for audio",
-        "While the music plays, keep the dot on the mood that it expresses at that moment: "
-        "pleasant to the right, energetic at the top.",
+        _(
+            "While the music plays, keep the dot on the mood that it expresses at that moment: "
+            "pleasant to the right, energetic at the top."
+        ),
         [{"name": "trace", "kind": "trace"}],
     ),
     "tags": Preset(
         "Free tags",
-        "Describe each item in a few words that others would also think of.",
+        _("Describe each item in a few words that others would also think of."),
         [{"name": "tags", "kind": "tags"}],
     ),
 }

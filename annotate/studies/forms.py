@@ -59,8 +59,11 @@ class NewStudyForm(PolicyForm):
 
     class Meta:
         model = Study
-        fields = ["title", "instructions", *POLICY_FIELDS]
-        help_texts = {"instructions": "Leave it empty to use the preset's. Markdown works."}
+        fields = ["title", "instructions", "language", *POLICY_FIELDS]
+        help_texts = {
+            "instructions": "Leave it empty to use the preset's, or write them later.",
+            "language": "For their buttons, and for a preset's instructions and labels.",
+        }
 
     def clean_labels(self) -> list[str]:
         lines = [line.strip() for line in self.cleaned_data["labels"].splitlines() if line.strip()]
@@ -72,6 +75,7 @@ class NewStudyForm(PolicyForm):
     def settings(self) -> dict[str, Any]:
         values, chosen = super().settings(), self.cleaned_data
         if preset := PRESETS.get(chosen["preset"]):
+            preset = preset.in_language(values["language"])
             values["instructions"] = values["instructions"] or preset.instructions
         questions = list(preset.questions) if preset else [choice("", *chosen["labels"])]
         if chosen["keywords"] and [question["kind"] for question in questions] == ["choice"]:

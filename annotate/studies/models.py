@@ -34,10 +34,11 @@ class Study(models.Model):
     )
     questions = models.JSONField()
     language = models.CharField(
-        "language of the annotators' buttons",
+        "annotators' language",
         max_length=10,
         blank=True,
         choices=[("", "Each annotator's own"), *settings.LANGUAGES],
+        help_text="For their buttons and messages.",
     )
     shuffle = models.BooleanField(
         "shuffle new items",

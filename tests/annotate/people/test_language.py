@@ -4,7 +4,9 @@ import pytest
 from django.test import Client
 from django.utils.html import strip_tags
 
+from annotate.questions.presets import PRESETS
 from annotate.questions.questionnaire import KINDS
+from annotate.studies.models import Study
 from tests.support.studies import Annotator
 
 NAMES = {"Prolific", "JavaScript", "Tab"}
@@ -25,3 +27,13 @@ def test_an_annotators_pages_have_no_english_left_in_chinese(make_study, languag
         visible = strip_tags(re.sub(r"<script.*?</script>", "", page, flags=re.DOTALL))
         assert set(re.findall(r"[A-Za-z]{2,}", visible)) <= NAMES
     assert "提交" in task.text
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_is_made_in_the_studys_language_and_still_reads_english_labels(api, name):
+    api.post("/api/v1/studies/", {"title": "T", "preset": name, "language": "zh-hans"})
+    study = Study.objects.get()
+    shown = [study.instructions]
+    for question, english in zip(study.questionnaire, PRESETS[name].questions, strict=True):
+        shown += [question.prompt, *(question.label(old) for old in english.get("labels", []))]
+    assert not re.search("[A-Za-z]", "".join(shown))
