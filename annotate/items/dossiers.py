@@ -31,19 +31,6 @@ class Finding(NamedTuple):
         return Counter(picks).most_common()
 
     @property
-    def was_voted_for(self) -> bool:
-        return any(self.consensus and vote.value == self.consensus.value for vote in self.votes)
-
-    @property
-    def departs_from_count(self) -> bool:
-        """Whether the label is not the one with the most votes, or shares the lead."""
-        if self.question.learning_task != "choice" or not (self.consensus and self.consensus.value):
-            return False
-        counts = Counter(dict(self.tally))
-        own = counts.pop(self.question.current(self.consensus.value), 0)
-        return own <= max(counts.values(), default=-1)
-
-    @property
     def marks(self) -> list[list[list[int]]]:
         """Each vote's spans, or nothing if the question points at no part of the text."""
         marks = [self.question.marks(vote.value) for vote in self.votes]

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate.consensus.freshness import CONSENSUS, stored_result
+from annotate.consensus.freshness import CONSENSUS, viewed_result
 from annotate.items.actions import NEEDS_TRUTH, edit_item
 from annotate.items.dossiers import dossiers_of
 from annotate.items.models import Item
@@ -31,7 +31,7 @@ def items(request: HttpRequest, member: Member) -> HttpResponse:
         "labels": getattr(study.questionnaire.main, "labels", []),
         "page": page,
         "dossiers": dossiers_of(study, page),
-        "result": stored_result(study, CONSENSUS.name),
+        "result": viewed_result(study, CONSENSUS),
     }
     return render(request, "items/items.html", context)
 

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from annotate.agreement.jobs import AGREEMENT, SCREENING
 from annotate.agreement.reports import lead_question
 from annotate.consensus.freshness import CONSENSUS, stored_result, viewed_result
-from annotate.items.models import UNFINISHED
+from annotate.items.models import UNFINISHED, Item
 from annotate.people.models import Member
 from annotate.pilot.actions import asks_otherwise
 from annotate.studies.access import ANNOTATE, REVIEW, study_page
@@ -19,7 +19,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     if member.role not in REVIEW:
         return redirect("task", study.slug)
-    result, main = stored_result(study, CONSENSUS.name), study.questionnaire.main
+    result, main = viewed_result(study, CONSENSUS), study.questionnaire.main
     progress = progress_of(study)
     context = {
         "progress": progress,
@@ -49,7 +49,9 @@ def unaffordable_items(study: Study, progress: Progress) -> int:
     if reached >= study.task_count:
         return 0
     waiting = (
-        study.items.filter(role="task") if study.pilot_items else study.items.filter(UNFINISHED)
+        study.items.filter(role=Item.Role.TASK)
+        if study.pilot_items
+        else study.items.filter(UNFINISHED)
     )
     return max(waiting.filter(answered=0).count() - reached, 0)
 

@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST
 
 from annotate.people import actions, invites, privacy
 from annotate.people.models import ACCOUNT_ROLES, Invite, Member, Role
+from annotate.queue.budget import paid_answers
 from annotate.studies.access import MANAGE, study_page
 from annotate.studies.actions import update_study
+from annotate.studies.models import Study
 from mlcore.errors import InputError
 from moodcrowd.database import json_text
 from moodcrowd.web.downloads import download
@@ -47,12 +49,20 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         "page": page,
         "links": [(invite, invites.invite_link(request, invite)) for invite in page],
         "reach": invites.reach_of_links(request),
+        "places": places_left(study),
         "team": study.members.filter(user__isnull=False).select_related("user").order_by("pk"),
         "readers": study.members.filter(role=Role.READER, token__isnull=False).order_by("pk"),
         "role_form": AccountRoleForm(),
         "reader_form": ReadTokenForm(),
     }
     return render(request, "people/people.html", context)
+
+
+def places_left(study: Study) -> int | None:
+    """The people whom the budget can still pay for a whole quota, with their practice."""
+    if study.budget is None or study.quota is None:
+        return None
+    return max(study.budget - paid_answers(study), 0) // (study.quota + study.practice_count)
 
 
 @require_POST

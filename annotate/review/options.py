@@ -1,4 +1,4 @@
-"""The rulings that the review page offers. REST takes any valid value."""
+"""The rulings that the review page offers at one key, and the way to give any other."""
 
 from contextlib import suppress
 from typing import Any
@@ -18,17 +18,22 @@ def is_typed(question: Question) -> bool:
     return isinstance(question, Scale) and not question.steps
 
 
+def needs_widget(question: Question) -> bool:
+    """Whether buttons cannot list its answers, so that reviewers give one as annotators do."""
+    return not isinstance(question, Choice | Scale)
+
+
 def options_for(finding: Finding, content: Content, *, blind: bool) -> dict[str, str]:
     """Each value as JSON, with its words: all that are allowed, or else those that were given.
 
-    In a `blind` audit, the options must not show which answer is the crowd's.
+    In a `blind` audit, the answers that were given would sway the reviewer.
     """
     question = finding.question
     if isinstance(question, Choice):
         return described(question, question.labels, content)
     if isinstance(question, Scale) and question.steps:
         return described(question, [float(step) for step in question.steps], content)
-    if blind and is_typed(question):
+    if blind:
         return {}
     verdict = finding.consensus
     crowd = [verdict.value] if verdict and verdict.value is not None else []
@@ -37,8 +42,7 @@ def options_for(finding: Finding, content: Content, *, blind: bool) -> dict[str,
             round(question.min + round((mean - question.min) / step) * step, 6) for mean in crowd
         ]
     given = described(question, [*crowd, *(vote.value for vote in finding.votes)], content)
-    offered = list(given.items())[:MOST_ANSWERS]
-    return dict(sorted(offered) if blind else offered)
+    return dict(list(given.items())[:MOST_ANSWERS])
 
 
 def described(question: Question, values: list[Any], content: Content) -> dict[str, str]:

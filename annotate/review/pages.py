@@ -10,11 +10,13 @@ from django.views.decorators.http import require_POST
 
 from annotate.agreement.jobs import AGREEMENT, DOUBTS
 from annotate.consensus.freshness import viewed_result
-from annotate.items.dossiers import dossiers_of
+from annotate.items.dossiers import Finding, dossiers_of
+from annotate.items.models import Item
 from annotate.people.models import Member
+from annotate.queue.replies import shown_content
 from annotate.review.actions import make_ruling, undo_ruling
 from annotate.review.audit import ENOUGH, audit_of
-from annotate.review.options import is_typed, options_for
+from annotate.review.options import is_typed, needs_widget, options_for
 from annotate.review.queues import QUEUES, QueueChoice, Queues, question_called, rulings_on
 from annotate.studies.access import REVIEW, study_page
 from moodcrowd.web.forms import cleaned
@@ -71,10 +73,23 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
         context |= {"item": item, "dossier": dossier, "finding": finding}
         options = options_for(finding, item.content, blind=queue == "audit")
         context |= {"options": options.items(), "typed": is_typed(question)}
+        if needs_widget(question):
+            context["widget"] = widget_setup(member, item, finding, blind=queue == "audit")
         context["wordy"] = any(len(words) > LONGEST_SHORT_OPTION for words in options.values())
         context["reason"] = queues.doubts.get(item.pk)
         context["with_this_skipped"] = "-".join([*skipped, str(item.pk)][-MOST_SKIPPED:])
     return render(request, "review/review.html", context)
+
+
+def widget_setup(member: Member, item: Item, finding: Finding, *, blind: bool) -> dict[str, Any]:
+    """What `review.js` draws the question's widget from. It starts at the crowd's answer."""
+    audio = reverse("api:item-audio", args=[member.study.slug, item.pk])
+    crowd = None if blind or not finding.consensus else finding.consensus.value
+    return {
+        "question": finding.question.model_dump(mode="json"),
+        "item": shown_content(member, item.content, audio),
+        "value": crowd and finding.question.current(crowd),
+    }
 
 
 @require_POST

@@ -1,16 +1,39 @@
 // Keys for the review desk, whose forms then swap it in place so that no key press is lost to a page load.
 
+import { createPlayer } from "./task/player.js";
+
 const desk = () => document.querySelector("#desk");
 const status = document.querySelector("#desk-status");
 let busy = false;
+let widget; // The annotators' own, for a question whose answers no row of buttons can list.
+
+async function mountWidget() {
+  widget = null;
+  const form = document.querySelector("#own-answer");
+  if (!form) return;
+  const { question, item, value } = JSON.parse(document.querySelector("#widget-setup").textContent);
+  const { default: mount } = await import(`./questions/${question.kind}.js`);
+  const player = createPlayer(form.querySelector(".player"));
+  player.load(item);
+  widget = mount(form.querySelector(".question"), { question, player, changed() {}, claimText: () => null });
+  widget.show(item, value ?? undefined);
+}
+
+function complain(message) {
+  status.textContent = message || status.dataset.failed;
+  status.hidden = false;
+  status.scrollIntoView({ block: "nearest" });
+}
 
 addEventListener("keydown", (event) => {
   // A key that is held down must not rule on items unseen.
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  const button = [...desk().querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key.toLowerCase());
-  if (!button) return;
-  event.preventDefault();
-  button.click();
+  const keyed = [...desk().querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key.toLowerCase());
+  // A number means one of the widget's labels while the reviewer works in it, and must not rule.
+  const isWidgets = /^\d$/.test(event.key) && (!keyed || event.target.closest("#own-answer"));
+  if (isWidgets) widget?.press?.(event.key);
+  else keyed?.click();
+  if (isWidgets || keyed) event.preventDefault();
 });
 
 addEventListener("submit", async (event) => {
@@ -19,21 +42,26 @@ addEventListener("submit", async (event) => {
   event.preventDefault();
   if (busy) return;
   const fields = new URLSearchParams(new FormData(form, event.submitter));
+  if (form.id === "own-answer") fields.set("value", JSON.stringify(widget?.value() ?? null));
   const request = form.method === "post" ? [form.action, { method: "POST", body: fields }] : [`?${fields}`];
   busy = true;
   desk().ariaBusy = "true";
   try {
     const reply = await fetch(...request);
-    const next = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("#desk");
-    if (!next) throw new Error("no desk in the reply");
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const [next, refusal] = ["#desk", "main > .notice.error:not([hidden])"].map((part) => page.querySelector(part));
+    if (refusal || !next) return complain(refusal?.textContent);
     desk().replaceWith(next);
     history.replaceState(null, "", reply.url);
     status.hidden = true;
     next.querySelector("[tabindex='-1']")?.focus({ preventScroll: true });
+    await mountWidget();
   } catch {
-    status.hidden = false;
+    complain();
   } finally {
     busy = false;
     desk().ariaBusy = "false";
   }
 });
+
+await mountWidget();

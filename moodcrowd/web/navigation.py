@@ -54,8 +54,3 @@ def public_link(request: HttpRequest, path: str) -> str:
 
 def is_loopback(link: str) -> bool:
     return urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
-
-
-def is_local_only(request: HttpRequest) -> bool:
-    """Whether the links that the site hands out would work on this machine alone."""
-    return is_loopback(public_link(request, "/"))

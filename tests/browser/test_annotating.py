@@ -103,8 +103,8 @@ def test_an_answer_outlives_a_dropped_network(start):
     button(page, "first").click()
     button(page, "neg").click()
     button(page, "Submit").click()
-    expect(page.get_by_text("No connection")).to_be_visible()
-    page.get_by_text("pos").click(force=True)
+    expect(page.locator("#offline")).to_be_visible()
+    page.locator("button[value=pos]").click(force=True)
     expect(page.locator("[aria-pressed=true]")).to_have_text(["first", "neg 2"])
     page.context.set_offline(False)
     expect_count(page, 1)
@@ -138,3 +138,24 @@ def test_the_page_needs_under_100_kb_of_script_and_style(start):
     page, _ = start(["a text"])
     sizes = page.evaluate("performance.getEntriesByType('resource').map(r => r.decodedBodySize)")
     assert 10_000 < sum(sizes) < 100_000
+
+
+def test_a_screen_reader_is_told_the_item_each_pick_and_the_end(start):
+    page, _ = start(["very slow service"], completion_code="C0DE")
+    expect(page.get_by_role("group", name="0 answered. very slow service")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(button(page, "pos")).to_be_focused()
+    page.keyboard.press("2")
+    expect(page.locator("[aria-live]")).to_have_text("Which label fits best? neg")
+    button(page, "Submit").press("Enter")
+    expect(page.locator(":focus")).to_contain_text("code: C0DE", use_inner_text=True)
+
+
+def test_new_instructions_are_put_before_whoever_is_at_work(start, site):
+    page, _ = start(["first", "second"], [LABEL], instructions="Old.")
+    site.api.patch(f"studies/{page.url.split('/')[-3]}/", json={"instructions": "Mind sarcasm."})
+    page.keyboard.press("1")
+    expect(page.get_by_role("dialog")).to_contain_text("Mind sarcasm.")
+    page.reload()
+    expect(page.locator("#text")).to_have_text("second")
+    expect(page.get_by_role("dialog")).to_be_hidden()

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.accessibility import faults_of
 from tests.support.studies import LABEL
 
 
@@ -38,3 +39,26 @@ def test_a_reviewer_rules_skips_undoes_and_audits_by_keys(site, admin_page):
         (audited, "neg", True),
         ("<b>tied</b>", "pos", False),
     ]
+
+
+def test_a_reviewer_gives_an_answer_that_no_annotator_gave(site, admin_page):
+    spans = {"name": "aspects", "kind": "spans", "labels": ["good", "bad"]}
+    slug, page = site.new_study(questions=[spans]), admin_page
+    item = {"item": "1", "text": "fine soup, cold room"}
+    site.api.post(f"studies/{slug}/items/", json={"items": [item]})
+    for marks in ([[5, 9, "good"]], [[5, 9, "good"]], []):
+        with site.client(site.new_annotator(slug)["token"]) as annotator:
+            lease = annotator.post(f"studies/{slug}/next/").json()["lease"]
+            answer = {"lease": lease, "values": {"aspects": marks}}
+            annotator.post(f"studies/{slug}/answers/", json=answer).raise_for_status()
+    assert site.api.get(f"studies/{slug}/review/").json()["count"] == 1
+    page.goto(f"/studies/{slug}/review/")
+    expect(page.locator(".word[aria-pressed=true]")).to_have_text(["soup"])
+    assert not faults_of(page)
+    page.get_by_role("button", name="room", exact=True).focus()
+    for key in ("2", "Space"):
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Rule", exact=True).click()
+    expect(page.get_by_text("Nothing is waiting here")).to_be_visible()
+    (ruling,) = site.api.get(f"studies/{slug}/rulings/").json()["results"]
+    assert ruling["value"] == [[5, 9, "good"], [16, 20, "bad"]]

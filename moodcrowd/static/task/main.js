@@ -32,7 +32,7 @@ async function send(call, body) {
   busy = true;
   document.body.ariaBusy = "true";
   byId("work").inert = true; // What is on screen must stay what is being sent.
-  const reply = await persist(`${setup.api}${call}/`, body, (troubled) => (byId("offline").hidden = !troubled));
+  const reply = await persist(`${setup.api}${call}/`, body, screen.showOffline);
   busy = false;
   document.body.ariaBusy = "false";
   byId("work").inert = false;
@@ -51,7 +51,9 @@ function explain({ status, body }) {
 }
 
 function showTurn(next = turn, pause = 1000) {
-  if (isOutdated) return location.reload();
+  // Owners pause a study to change it, and only the reply to an answer tells of a change.
+  const wasHeld = ["draft", "paused"].includes(turn?.reason) && next.state === "work";
+  if (isOutdated || wasHeld) return location.reload();
   turn = next;
   revisiting = null;
   clearTimeout(poll);
@@ -110,7 +112,7 @@ const actions = {
   back() {
     clearTimeout(poll);
     revisiting = (revisiting ?? recent.length) - 1;
-    screen.showWork({ correcting: true });
+    screen.showWork({ item: shown().item, correcting: true });
     sheet.show(shown().item, shown().values);
     screen.offer(revisiting > 0 && "back", "resume", !sheet.isInstant && "submit");
   },
@@ -121,7 +123,7 @@ const actions = {
   },
   resume: () => showTurn(),
   proceed: () => showTurn(),
-  help: () => byId("help").showModal(),
+  help: () => screen.showHelp(),
 };
 
 const act = (action) => (busy && action !== "help") || actions[action]();
@@ -161,3 +163,9 @@ if (!isPreview) screen.showProgress(setup.progress);
 const unsent = draft.read();
 if (unsent?.sending) await sendAnswer(unsent, unsent.values);
 await askForTurn();
+
+// After a pilot or in mid-work, nobody should carry on by instructions that they have not read.
+const lastRead = createDraft(!isPreview && `moodcrowd ${setup.api} ${setup.pseudonym} instructions`);
+const instructions = byId("instructions").textContent;
+if ((lastRead.read() ?? instructions) !== instructions) screen.showHelp({ changed: true });
+lastRead.write(instructions);

@@ -1,5 +1,7 @@
 // The valence-arousal board of `questions/point/widget.html`, for pointer, arrows and screen readers.
 
+import { say } from "./voice.js";
+
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const STRIDE = 0.1;
 const onPlane = (value) => Math.round(Math.max(-1, Math.min(1, value)) * 100) / 100;
@@ -40,6 +42,7 @@ export function createPlane(root, moved) {
     if (!direction) return;
     event.preventDefault();
     move((point ?? [0, 0]).map((value, axis) => value + STRIDE * direction[axis]));
+    say(sliders.map((slider, axis) => `${slider.ariaLabel}: ${point[axis]}`).join(". "));
   });
   for (const slider of sliders) slider.addEventListener("input", () => move(sliders.map((s) => s.valueAsNumber)));
 

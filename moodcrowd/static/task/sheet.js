@@ -53,6 +53,7 @@ export async function createSheet(questions, { player, changed, submit }) {
   function complain({ root, error }, message) {
     error.textContent = message;
     error.hidden = false;
+    root.querySelector("button, input, textarea, [tabindex='0']")?.focus({ preventScroll: true });
     root.scrollIntoView({ block: "center" });
   }
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -92,3 +94,32 @@ def test_an_annotators_cookie_needs_the_csrf_token(make_study):
     annotator, browser = Annotator(make_study()), Client(enforce_csrf_checks=True)
     browser.get(annotator.member.personal_path)
     assert browser.post(f"{annotator.base}next/").status_code == 403
+
+
+def test_a_prolific_link_from_the_page_comes_with_an_end_and_a_code(make_study, pages):
+    study = make_study(5, budget=9)
+    address = f"/studies/{study.slug}/people/"
+    page = pages.post(f"{address}invites/", {"kind": "prolific", "quota": 2}, follow=True).text
+    study.refresh_from_db()
+    assert "pays for 4 places" in page
+    seen, last = Annotator(study).work()
+    assert len(seen) == 2
+    assert f">{last['completion']['code']}</b>" in page
+
+
+@pytest.mark.parametrize(
+    ("address", "warning"),
+    [
+        ("http://localhost:8000", "only on this computer"),
+        ("http://[::1]:8000", "only on this computer"),
+        ("http://192.168.1.20:8000", "only inside your network"),
+        ("http://lab-pc:8000", "only inside your network"),
+        ("https://labels.example.org", None),
+    ],
+)
+def test_the_invite_page_says_how_far_its_links_reach(
+    make_study, pages, settings, address, warning
+):
+    settings.PUBLIC_URL = address
+    page = pages.get(f"/studies/{make_study().slug}/people/").text
+    assert re.findall(r"links work (only[a-z ]+)", page) == ([warning] if warning else [])
