@@ -139,13 +139,16 @@ def test_a_long_scale_offers_the_consensus_every_answer_and_any_number(make_stud
     assert study.items.get().rulings.get().value == 0
 
 
-def test_an_audit_does_not_put_the_crowds_answer_first(make_study, api, pages):
+def test_an_audit_shows_none_of_the_crowds_answers(make_study, api, pages):
     several = {"name": "label", "kind": "multiple-choice", "labels": ["calm", "sad"]}
     desk = Desk(study := make_study(1, questions=[several]), api)
     record_votes(study, [("0", f"a{n}", [v]) for n, v in enumerate(["sad"] * 4 + ["calm"])])
     desk.waiting()
     assert offered(pages, study, "disputed") == ["sad", "calm"]
-    assert offered(pages, study, "audit") == ["calm", "sad"]
+    assert offered(pages, study, "audit") == []
+    assert (
+        pages.get(f"/studies/{study.slug}/review/?queue=audit").context["widget"]["value"] is None
+    )
 
 
 def test_one_miss_in_an_audit_does_not_condemn_the_crowd():
