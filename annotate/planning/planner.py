@@ -66,7 +66,9 @@ def plan_study(box: BallotBox, outlooks: Sequence[pd.DataFrame]) -> None:
         plan.loc[gain.index, "cap"] += 1
         plan.loc[gain.index, "priority"] = EXTRA + (EXTRA_STEPS * gain**0.5).astype(int)
         plan.loc[short, "priority"] = SHORT
-    plan.loc[short & in_sample, "priority"] = SAMPLE
+    # Under a quota the first three people would use it up, and agreement would be theirs alone.
+    if study.quota is None or study.quota >= len(tasks):
+        plan.loc[short & in_sample, "priority"] = SAMPLE
     store_plan(study, plan[worth_writing(plan, tasks)])
 
 

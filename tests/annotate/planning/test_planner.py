@@ -108,3 +108,12 @@ def test_a_plan_is_dropped_when_the_policy_changed_under_it(adaptive):
     update_study(type(study).objects.get(pk=study.pk), target_confidence=None, votes_per_item=2)
     planner.plan_study(box, [])
     assert set(study.items.values_list("cap", "in_sample")) == {(2, False)}
+
+
+def test_under_a_quota_the_overlap_sample_is_shared_by_the_whole_crowd(make_study):
+    study = make_study(100, questions=[LABEL], target_confidence=0.8, quota=20)
+    run_jobs("consensus")
+    for _ in range(6):
+        Annotator(study).work()
+    sampled = study.answers.filter(item__in_sample=True)
+    assert sampled.values("member").distinct().count() == 6
