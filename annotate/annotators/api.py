@@ -82,6 +82,7 @@ class Qualities(QualityAPI):
 class Quality(QualityAPI):
     @extend_schema(responses=QualityInFullSerializer)
     def get(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """One annotator's figures, with the labels that they confuse."""
         person = get_object_or_404(self.study.members, pseudonym=pseudonym)
         profile = profile_of(self.member, person, self.screened(), lead_question(self.study).name)
         return Response(QualityInFullSerializer(profile, context={"member": person}).data)

@@ -78,6 +78,7 @@ class ItemsAPI(StudyAPI):
 class Items(ItemsAPI):
     @extend_schema(parameters=parameters_of(ItemSearch), responses=ItemSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """Search the items, each with its answers and consensus."""
         found: Any = find_items(self.study, **cleaned(ItemSearch(request.query_params)))
         dossiers: Any = dossiers_of(self.study, self.paginate_queryset(found) or [])
         return self.get_paginated_response(ItemSerializer(dossiers, many=True).data)
@@ -97,6 +98,7 @@ class OneItem(ItemsAPI):
     serializer_class = FlaggedItemSerializer
 
     def get(self, request: Request, slug: str, item_id: int) -> Response:
+        """One item, with its answers, consensus and flags."""
         (dossier,) = dossiers_of(self.study, [self.item(item_id).pk])
         return Response(FlaggedItemSerializer(dossier).data)
 
@@ -110,4 +112,5 @@ class OneItem(ItemsAPI):
 class ItemAudio(ItemsAPI):
     @extend_schema(responses=AUDIO_REPLY)
     def get(self, request: Request, slug: str, item_id: int) -> HttpResponseBase:
+        """The item's recording."""
         return serve_audio(request, self.item(item_id).audio)

@@ -31,6 +31,8 @@ class PeopleAPI(StudyAPI):
 
 
 class Annotators(PeopleAPI, StudyListAPI):
+    """Everybody who may answer."""
+
     serializer_class = schema.AnnotatorSerializer
 
     def get_queryset(self) -> QuerySet[Member]:
@@ -47,6 +49,7 @@ class Annotator(PeopleAPI):
     serializer_class = schema.AnnotatorSerializer
 
     def get(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """One annotator's status and number of answers."""
         return self.reply(self.member_called(pseudonym))
 
     @extend_schema(request=schema.StatusSerializer)
@@ -82,11 +85,14 @@ class MemberToken(PeopleAPI):
         return self.reply(holder)
 
     def delete(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """End their token and link. Their answers stay."""
         actions.replace_token(self.member_called(pseudonym), revoke=True)
         return Response(status=204)
 
 
 class Readers(PeopleAPI, StudyListAPI):
+    """The read-only tokens."""
+
     serializer_class = schema.ReaderSerializer
     read_roles = MANAGE
 
@@ -101,6 +107,8 @@ class Readers(PeopleAPI, StudyListAPI):
 
 
 class Team(PeopleAPI, StudyListAPI):
+    """The accounts that have a role."""
+
     serializer_class = schema.AccountRoleSerializer
 
     def get_queryset(self) -> QuerySet[Member]:
@@ -114,6 +122,8 @@ class Team(PeopleAPI, StudyListAPI):
 
 
 class Invites(PeopleAPI, StudyListAPI):
+    """The links that let annotators in."""
+
     queryset = Invite.objects.none()
     serializer_class = schema.InviteSerializer
     read_roles = MANAGE
@@ -123,6 +133,7 @@ class Invites(PeopleAPI, StudyListAPI):
 
     @extend_schema(responses={201: schema.InviteBatchSerializer})
     def post(self, request: Request, slug: str) -> Response:
+        """Make links. For Prolific, a study with no completion code is given one."""
         made = invites.create_invites(self.study, **validated(schema.InviteSerializer, request))
         return Response({"invites": self.get_serializer(made, many=True).data}, 201)
 
@@ -130,6 +141,7 @@ class Invites(PeopleAPI, StudyListAPI):
 class RevokeInvite(PeopleAPI):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, invite_id: int) -> Response:
+        """Nobody else joins by this link. Those who did carry on."""
         invites.revoke_invite(get_object_or_404(self.study.invites, pk=invite_id))
         return Response(status=204)
 

@@ -84,6 +84,8 @@ class Queue(ReviewAPI):
 
 
 class Rulings(ReviewAPI, StudyListAPI):
+    """Reviewers' rulings, the latest first."""
+
     queryset = Ruling.objects.none()
     serializer_class = RulingSerializer
 
@@ -105,6 +107,7 @@ class ItemRuling(ReviewAPI):
 
     @extend_schema(parameters=[QUESTION])
     def delete(self, request: Request, slug: str, item_id: int) -> Response:
+        """Undo the ruling, and give the item back to the crowd."""
         undo_ruling(get_object_or_404(self.study.items, pk=item_id), self.question.name)
         return Response(status=204)
 

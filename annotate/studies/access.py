@@ -130,8 +130,8 @@ def study_page(
 
 
 class StudyAPI(GenericAPIView[Any]):
-    """A REST view under `studies/<slug:slug>/`. Handlers find `self.member` and `self.study`."""
-
+    # A view under `studies/<slug:slug>/`. Handlers find `self.member` and `self.study`.
+    # As a docstring, this would describe every call in the API's pages.
     permission_classes = [AllowAny]
     read_roles = REVIEW
     write_roles = MANAGE
@@ -146,7 +146,5 @@ class StudyAPI(GenericAPIView[Any]):
 
 
 class StudyListAPI(ListModelMixin, StudyAPI):
-    """Lists `get_queryset()` a page at a time."""
-
     def get(self, request: Request, slug: str) -> Response:
         return self.list(request)

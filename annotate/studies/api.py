@@ -61,6 +61,8 @@ class RenameLabelSerializer(serializers.Serializer[Any]):
 
 
 class Studies(generics.ListAPIView[Study]):
+    """The studies that you own or review."""
+
     queryset = Study.objects.none()
     serializer_class = StudySerializer
 
@@ -69,6 +71,7 @@ class Studies(generics.ListAPIView[Study]):
 
     @extend_schema(responses={201: StudySerializer})
     def post(self, request: Request) -> Response:
+        """Make a study from a `preset` or from `questions`. It starts as a draft."""
         study = actions.create_study(account_of(request), **validated(StudySerializer, request))
         return Response(StudySerializer(study).data, status=201)
 
@@ -78,10 +81,12 @@ class OneStudy(StudyAPI):
     read_roles = ANY_ROLE
 
     def get(self, request: Request, slug: str) -> Response:
+        """The study's settings. Annotators and readers are shown fewer."""
         serializer = StudySerializer if self.member.role in REVIEW else PublicStudySerializer
         return Response(serializer(self.study).data)
 
     def patch(self, request: Request, slug: str) -> Response:
+        """Change settings, such as `status`. An edit that would strand an answer is refused."""
         changes = validated(StudySerializer, request, instance=self.study, partial=True)
         if changes.pop("slug", slug) != slug:
             raise InputError("Links hold the short name, so it cannot change.", field="slug")
@@ -112,4 +117,5 @@ class StudyProgress(StudyAPI):
 
     @extend_schema(responses=dict)
     def get(self, request: Request, slug: str) -> Response:
+        """Counts of items, answers and annotators. In a pilot, `items` are the pilot's."""
         return Response(asdict(progress_of(self.study)))
