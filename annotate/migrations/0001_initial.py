@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ('status', models.CharField(choices=[('draft', 'Draft'), ('open', 'Open'), ('paused', 'Paused'), ('closed', 'Closed')], default='draft', max_length=6)),
                 ('instructions', models.TextField(blank=True, help_text='Annotators read this first. Markdown works: **bold**, *italics* and lists.', validators=[django.core.validators.MaxLengthValidator(20000)])),
                 ('questions', models.JSONField()),
-                ('language', models.CharField(blank=True, choices=[('', "Each annotator's own"), ('en', 'English'), ('zh-hans', '简体中文')], max_length=10, verbose_name="language of the annotators' buttons")),
+                ('language', models.CharField(blank=True, choices=[('', "Each annotator's own"), ('en', 'English'), ('zh-hans', '简体中文')], help_text='For their buttons and messages.', max_length=10, verbose_name="annotators' language")),
                 ('shuffle', models.BooleanField(default=True, help_text='Files are often sorted by topic or label, which annotators would notice.', verbose_name='shuffle new items')),
                 ('votes_per_item', models.IntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)])),
                 ('min_votes', models.IntegerField(blank=True, help_text='By default one, or two if the study builds a lexicon and can pay for that.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='fewest votes per item')),
