@@ -10,14 +10,12 @@ import torch
 
 from mlcore.classify.examples import Examples
 from mlcore.classify.fitting import Fitted, Settings
-from mlcore.classify.models.ngrams import FEW_TEXTS
 from mlcore.classify.neural import steps
 from mlcore.classify.neural.documents import cleaned, length_and_region, numbered
 from mlcore.classify.neural.layers import Sizes
+from mlcore.classify.neural.word_table import word_table
 from mlcore.classify.parts.network import Network, build, embed, run
 from mlcore.classify.tasks import Array
-from mlcore.vectors import training
-from mlcore.vectors.corpus import Corpus
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +28,6 @@ PATIENCE = 3
 # A small corpus needs many passes before its validation loss says anything.
 STEPS_BEFORE_STOPPING = 100
 MOST_EPOCHS = {"fast": 10, "best": 20}
-EXTRA_WORDS = 20_000
 
 
 def network_model(module: str) -> Callable[[Examples, Settings], list[Fitted]]:
@@ -40,7 +37,7 @@ def network_model(module: str) -> Callable[[Examples, Settings], list[Fitted]]:
 
 def _fit(name: str, examples: Examples, settings: Settings) -> list[Fitted]:
     corpus = cleaned(examples.texts.tolist())
-    words, table = _embeddings(corpus, settings.between(0, 0.4))
+    words, table = word_table(examples.texts.tolist(), corpus, settings.between(0, 0.4))
     sizes = Sizes(table.shape[1], *length_and_region(corpus))
     rows = numbered(corpus, {word: n for n, word in enumerate(words, 1)}, sizes.length)
     with steps.seeded(settings.seed):
@@ -53,22 +50,6 @@ def _fit(name: str, examples: Examples, settings: Settings) -> list[Fitted]:
         )
     part = Network(name, asdict(sizes), len(examples.labels), "\n".join(words), table, state)
     return [Fitted(name, part, held_out)]
-
-
-def _embeddings(corpus: Corpus, settings: Settings) -> tuple[list[str], Array]:
-    """The given vectors, or skip-gram's on these texts. Row 0 is the padding."""
-    how = training.Settings(
-        min_count=1 if len(corpus) < FEW_TEXTS else None,
-        seed=settings.seed,
-        progress=settings.progress,
-    )
-    found = settings.vectors or training.train_vectors(corpus, "skip-gram", how)
-    common = (word.lower() for word in found.words[:EXTRA_WORDS] if "\n" not in word)
-    words = [w for w in sorted({*common, *(w for text in corpus for w in text)}) if w in found]
-    matrix = found.matrix[found.rows(words)]
-    if words:
-        matrix = (matrix - matrix.mean(axis=0)) / (2 * matrix.std(axis=0).mean() + 1e-9)
-    return words, np.vstack([np.zeros(found.dimensions), matrix]).astype(np.float32)
 
 
 def _train(
