@@ -12,7 +12,7 @@ from mlcore.classify import train
 from mlcore.lexicon import highlights_by_item
 from mlcore.tables import read_items, read_votes
 
-SPLITS = 10
+SPLITS = 20
 
 
 def main() -> None:
@@ -30,18 +30,19 @@ def main() -> None:
         model = train(known["text"], labels, model="ngrams", highlights=highlights)
         return np.mean(model.predict(test["text"])["label"].array == test["truth"].array)
 
+    def summary(size: int, *uses: bool) -> str:
+        runs = pd.Series([accuracy(size, seed, *uses) for seed in range(SPLITS)])
+        return f"{runs.mean():.3f} ± {runs.sem():.3f}"
+
     results = {
-        name: {
-            size: np.mean([accuracy(size, seed, *uses) for seed in range(SPLITS)])
-            for size in (100, 200)
-        }
+        name: {size: summary(size, *uses) for size in (100, 200)}
         for name, uses in {
             "labels alone": (False, False),
             "with highlights": (True, False),
             "and unlabelled texts": (True, True),
         }.items()
     }
-    print(pd.DataFrame(results).round(3))
+    print(pd.DataFrame(results))
 
 
 if __name__ == "__main__":

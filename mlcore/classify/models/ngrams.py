@@ -3,8 +3,9 @@
     importance = |log-count ratio| * idf² * highlight rate / mean highlight rate
 
 Highlights act as a prior and not as a filter: a word that annotators mark whenever it occurs may
-take a large weight on little evidence, and one that they pass over needs much more. Least squares
-fits soft labels, several labels and numbers alike.
+take a large weight on little evidence, and one that they pass over needs much more. The highlights
+alone are also an example of the label, and the text without them a weak one (after Zaidan, Eisner
+and Piatko 2007). Least squares fits soft labels, several labels and numbers alike.
 
 Unlabelled texts join the log-count ratio under a first model's guesses. That matters most when the
 labelled texts were chosen for being hard, and so hold few of the plain signs of each label.
@@ -27,7 +28,9 @@ from mlcore.classify.tasks import CHOICE, REGRESSION, Array
 PENALTY = 1.0
 BIAS_VARIANCE = 0.1
 SMOOTHING = 4
-HIGHLIGHT_COUNTS_AS = 3
+HIGHLIGHT_COUNTS_AS = 8
+# How strongly a text shows its label once its highlights are taken out.
+UNMARKED_STRENGTH = 0.25
 # A model of few examples is timid, and its guesses are better than it says.
 SHARPNESS = 3
 TOLERANCE = 0.01
@@ -86,13 +89,14 @@ def _marked(ngrams: Ngrams, vocabulary: Array, examples: Examples) -> Any:
 
 def _learn(present: Any, marked: Any, unlabelled: Any, examples: Examples) -> Linear:
     mirrored = examples.task is CHOICE and len(examples.labels) == 2
-    shares, aims = examples.targets, examples.aims[:, mirrored:]
+    rows, aims = _with_rationales(present, marked, examples.aims[:, mirrored:])
+    shares = examples.targets
     if examples.task is REGRESSION:
         shares = 0.5 + np.clip(shares / 4, -0.5, 0.5)
 
     def solve(importance: Array) -> Linear:
         solved = [
-            _ridge(present, importance[:, columns], aims[:, columns])
+            _ridge(rows, importance[:, columns], aims[:, columns])
             for start in range(0, aims.shape[1], LABELS_AT_ONCE)
             for columns in [slice(start, start + LABELS_AT_ONCE)]
         ]
@@ -110,6 +114,18 @@ def _learn(present: Any, marked: Any, unlabelled: Any, examples: Examples) -> Li
         counts += unlabelled.T @ guesses.astype("f")
     rarity = _rarity(counts, len(shares) + unlabelled.shape[0])
     return solve(rate * rarity * np.abs(_log_ratio(counts + HIGHLIGHT_COUNTS_AS * marks)))
+
+
+def _with_rationales(present: Any, marked: Any, aims: Array) -> tuple[Any, Array]:
+    """Two more rows for a highlighted text: what most annotators marked, and what none did."""
+    if not marked.nnz:
+        return present, aims
+    agreed, touched = (marked > 0.5).astype("f"), (marked > 0).astype("f")
+    unmarked = present - touched
+    first = agreed.sum(axis=1) > 0
+    second = (touched.sum(axis=1) > 0) & (unmarked.sum(axis=1) > 0)
+    rows = sparse.vstack([present, agreed[first], unmarked[second]], format="csr")
+    return rows, np.vstack([aims, aims[first], UNMARKED_STRENGTH * aims[second]])
 
 
 def _rarity(counts: Array, texts: int) -> Array:
