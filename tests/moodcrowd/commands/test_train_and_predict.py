@@ -74,7 +74,7 @@ def test_numbers_get_regression(command):
         ("xy", "train labelled.csv --out model --task regression", "needs numbers"),
         ("xy", "train labelled.csv --out model --soft", "needs --votes"),
         ("xy", "train labelled.csv --out model --seed -1", "seed"),
-        ("xy", "predict model new.csv", "not a model folder"),
+        ("xy", "predict model new.csv", "holds no classifier"),
     ],
 )
 def test_bad_input_exits_with_its_cause(command, tmp_path, labels, arguments, cause):
