@@ -12,7 +12,7 @@ from mlcore.driving.style import Jolt, Motion, style_of_jolts
 
 
 def describe(name: str, seconds: pd.Series, speeds: pd.Series) -> None:
-    motion, jolts, live = Motion(), {}, Counter[str]()
+    motion, jolts, live = Motion(), dict[float, Jolt](), Counter[str]()
     for time, speed in sorted(zip(seconds, speeds, strict=True)):
         motion = motion.after(time, speed)
         jolts |= {at: Jolt(*jolt) for at, *jolt in motion.jolts[-1:]}

@@ -1,7 +1,5 @@
 """The jobs that find the opinions in a study's texts, and sum them up."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -15,9 +13,9 @@ from annotate.items.models import Item
 from annotate.studies.models import Study
 from annotate.versions.models import ModelVersion
 from annotate.versions.serving import loaded
-from mlcore.aspects.mentions import Guidance, Mention
+from mlcore.aspects.mentions import Guidance
 from mlcore.aspects.opinions import find_opinions
-from mlcore.aspects.tagging.tagger import PASSAGES_AT_ONCE, Tagger
+from mlcore.aspects.tagging.tagger import Tagger
 from mlcore.batches import batches
 from mlcore.errors import InputError
 from moodcrowd.database import insert_rows, plain_json, stream_rows
@@ -26,28 +24,15 @@ from moodcrowd.jobs.models import Job
 STORED = ["item_id", "start", "end", "sentence_start", "sentence_end", "aspect", "polarity"]
 
 
-@dataclass(frozen=True)
-class ReportingTagger(Tagger):
-    """Tagging is slow, so it shows its progress and can be cancelled."""
-
-    job: Job
-
-    def tag(self, texts: Sequence[str]) -> list[list[Mention]]:
-        found: list[list[Mention]] = []
-        for batch in batches(texts, PASSAGES_AT_ONCE):
-            self.job.report(0.05 + 0.75 * len(found) / len(texts), f"Tagging {len(texts):,} texts")
-            found += super().tag(batch)
-        return found
-
-
 def extract(job: Job) -> dict[str, Any]:
     study = Study.objects.get(pk=job.study_id or 0)
     method, seeds, items = job.arguments["method"], job.arguments["seeds"], items_of(study)
     guidance = Guidance(
         {word: aspect for aspect, words in seeds.items() for word in (*words, aspect) if word},
         tagger=chosen_tagger(job),
+        progress=lambda done: job.report(0.05 + 0.75 * done, f"Reading {len(items):,} texts"),
     )
-    job.report(0.05, f"Reading {len(items):,} texts")
+    guidance.progress(0)
     found = clipped(find_opinions(items["text"].tolist(), method, guidance, group_by_meaning=True))
     found["item_id"] = items.index[found["row"].tolist()]
     found["aspect"] = [aspect[:MAX_ASPECT] for aspect in found["aspect"]]
@@ -68,7 +53,7 @@ def chosen_tagger(job: Job) -> Tagger | None:
     version = ModelVersion.objects.filter(pk=job.arguments["version"]).exclude(folder="").first()
     if version is None:
         raise InputError("That tagger has been deleted.")
-    return ReportingTagger(**vars(loaded(version, Tagger.load)), job=job)
+    return loaded(version, Tagger.load)
 
 
 def sum_up_again(job: Job) -> None:

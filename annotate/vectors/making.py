@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from functools import wraps
-from io import BufferedIOBase
+from io import SEEK_END, BufferedIOBase
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,10 +54,15 @@ def train(job: Job) -> VectorSet:
 @makes_a_set
 def read(job: Job) -> VectorSet:
     with uploaded(job) as (file,), open_source(*file) as source:
-        job.report(0.1, "Reading the vectors")
-        source.stream.seek(0)
         stream = cast(BufferedIOBase, source.stream)
-        vectors = parse_vectors(stream, file.name, limit=job.arguments.get("limit"))
+        size = stream.seek(0, SEEK_END)
+        stream.seek(0)
+        vectors = parse_vectors(
+            stream,
+            file.name,
+            limit=job.arguments.get("limit"),
+            progress=lambda read: job.report(0.9 * read / size, "Reading the vectors"),
+        )
         return keep(job, vectors, file.name, source=f"Imported from {file.name}.")
 
 

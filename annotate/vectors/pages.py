@@ -65,7 +65,7 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 @study_page(REVIEW)
 def explore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     chosen, word = set_of(member, pk), request.GET.get("word", "").strip()[:200]
-    near, problem = {}, ""
+    near, problem = dict[str, Any](), ""
     try:
         near = aside("annotate.vectors.exploring.neighbours_of", pk, word) if word else {}
     except InputError as error:

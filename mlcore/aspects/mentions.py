@@ -30,12 +30,13 @@ class Annotated(NamedTuple):
 
 @dataclass(frozen=True)
 class Guidance:
-    """`seeds` maps a term to the name of its aspect."""
+    """`seeds` maps a term to its aspect. Slow methods tell `progress` the share that is done."""
 
     seeds: Mapping[str, str] = field(default_factory=dict)
     annotated: Sequence[Annotated] = ()
     tagger: "Tagger | None" = None
     seed: int = 0
+    progress: Callable[[float], None] = lambda done: None
 
 
 Method = Callable[[Sequence[str], Guidance], list[list[Mention]]]

@@ -1,7 +1,7 @@
 """Choosing settings on validation data: a fifth of the feedback, held out of it."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -25,10 +25,18 @@ SEARCH_LIMIT = 500_000
 
 
 class Tuner:
-    """Remembers every score, so that hybrids and their parts share the work."""
+    """Remembers every score, so that hybrids and their parts share the work.
 
-    def __init__(self, feedback: Feedback, seed: int) -> None:
-        self.feedback, self.seed = feedback, seed
+    `progress` is told what is being tuned, and a share that only nears 1: the total is not known.
+    """
+
+    def __init__(
+        self,
+        feedback: Feedback,
+        seed: int,
+        progress: Callable[[float, str], None] = lambda done, note: None,
+    ) -> None:
+        self.feedback, self.seed, self.progress = feedback, seed, progress
         self._gains: dict[Recipe, Values] = {}
         self._tuned: dict[Recipe, Recipe] = {}
 
@@ -46,6 +54,7 @@ class Tuner:
     def tune(self, recipe: Recipe) -> Recipe:
         if recipe not in self._tuned:
             tuned = replace(recipe, parts=tuple(map(self.tune, recipe.parts)))
+            self.progress(1 - 0.85 ** len(self._tuned), f"Tuning {recipe.kind}")
             self._tuned[recipe] = (recipe.model.tune or Tuner.search)(self, tuned)
         return self._tuned[recipe]
 

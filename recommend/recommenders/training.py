@@ -49,8 +49,8 @@ def next_version(job: Job, lineage: Lineage, feedback: Feedback) -> ModelVersion
         split: Split | None = hold_out(feedback)
     except InputError:
         split = None
-    job.report(0.1, f"Tuning on {len(feedback.user):,} interactions")
-    recipe = choose(method, Tuner(split.train if split else feedback, seed=0))
+    taught = split.train if split else feedback
+    recipe = choose(method, Tuner(taught, 0, lambda done, note: job.report(0.1 + done / 2, note)))
     job.report(0.6, "Scoring it on held-out likes")
     figures, rival = scored(recipe, split), {}
     if serving := lineage.serving:

@@ -39,8 +39,11 @@ def find(texts: Sequence[str], guidance: Guidance) -> list[list[Mention]]:
             f"Double Propagation reads at most {parser().max_length:,} characters a text."
         )
     links: dict[Node, set[Node]] = defaultdict(set)
-    uses, linked, phrases = Counter[str](), Counter[str](), []
+    uses, linked = Counter[str](), Counter[str]()
+    phrases: list[list[tuple[str, Mention]]] = []
     for document in parser().pipe(texts, batch_size=64):
+        if len(phrases) % 256 == 0:
+            guidance.progress(len(phrases) / len(texts))
         pairs = list(relations(document))
         for first, second in pairs:
             links[node(first)].add(node(second))

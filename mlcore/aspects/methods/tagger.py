@@ -7,4 +7,5 @@ from mlcore.aspects.tagging.training import train_tagger
 
 
 def find(texts: Sequence[str], guidance: Guidance) -> list[list[Mention]]:
-    return (guidance.tagger or train_tagger(guidance.annotated, seed=guidance.seed)).tag(texts)
+    tagger = guidance.tagger or train_tagger(guidance.annotated, seed=guidance.seed)
+    return tagger.tag(texts, guidance.progress)

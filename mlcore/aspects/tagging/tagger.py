@@ -1,6 +1,6 @@
 """A trained tagger, and its folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -84,10 +84,13 @@ class Tagger:
     polarities: list[str]
     weights: dict[str, Array]
 
-    def tag(self, texts: Sequence[str]) -> list[list[Mention]]:
+    def tag(
+        self, texts: Sequence[str], progress: Callable[[float], None] = lambda done: None
+    ) -> list[list[Mention]]:
         found: list[list[Mention]] = [[] for _ in texts]
         parts = [(row, passage) for row, text in enumerate(texts) for passage in passages(text)]
         for start in range(0, len(parts), PASSAGES_AT_ONCE):
+            progress(start / len(parts))
             rows, batch = zip(*parts[start : start + PASSAGES_AT_ONCE], strict=True)
             states = word_states(batch, self.checkpoint)
             for row, passage, own in zip(rows, batch, states, strict=True):

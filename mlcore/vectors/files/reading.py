@@ -7,7 +7,7 @@ import codecs
 import gzip
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from io import BufferedIOBase, BufferedReader
 from itertools import chain, islice
 from pathlib import Path
@@ -66,16 +66,26 @@ def read_vectors(
 
 
 def parse_vectors(
-    file: BufferedIOBase, name: str, *, only: Iterable[str] | None = None, limit: int | None = None
+    file: BufferedIOBase,
+    name: str,
+    *,
+    only: Iterable[str] | None = None,
+    limit: int | None = None,
+    progress: Callable[[int], None] = lambda read: None,
 ) -> WordVectors:
-    """As `read_vectors`, from an open file that errors call `name`."""
+    """As `read_vectors`, from an open file that errors call `name`. `progress` is in bytes."""
     try:
-        return _read(file, only, limit)
+        return _read(file, only, limit, progress)
     except InputError as error:
         raise InputError(f"{name} {error}") from None
 
 
-def _read(file: BufferedIOBase, only: Iterable[str] | None, limit: int | None) -> WordVectors:
+def _read(
+    file: BufferedIOBase,
+    only: Iterable[str] | None,
+    limit: int | None,
+    progress: Callable[[int], None],
+) -> WordVectors:
     lines = enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), start=1)
     filled = ((n, line.removeprefix(codecs.BOM_UTF8)) for n, line in lines if not line.isspace())
     number, first = next(filled, (0, b""))
@@ -108,6 +118,7 @@ def _read(file: BufferedIOBase, only: Iterable[str] | None, limit: int | None) -
             raise InputError(f"has a value that is not finite for {batch[finite.argmin()][1]!r}.")
         words += [word for _, word, _ in batch]
         numbers += matrix.tobytes()
+        progress(file.tell())
     return WordVectors(words, np.frombuffer(numbers, np.float32).reshape(-1, dimensions))
 
 

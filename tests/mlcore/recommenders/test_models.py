@@ -11,6 +11,7 @@ from mlcore.recommenders.history import HISTORY_LIMIT, History
 from mlcore.recommenders.models import ease
 from mlcore.recommenders.recipes import Recipe, parse_recipe
 from mlcore.recommenders.training import fit, train
+from mlcore.recommenders.tuning import Tuner
 
 JAZZ = History(likes=["jazz0", "jazz9", "jazz10"])
 
@@ -113,3 +114,10 @@ def test_auto_is_repeatable_and_leaves_out_a_useless_model(tables):
 def test_a_model_that_cannot_be_trained_says_why(name, message, tables):
     with pytest.raises(InputError, match=message):
         train(build_feedback(tables["interactions"][["user", "item"]]), name)
+
+
+def test_tuning_says_how_far_it_is(feedback):
+    heard = []
+    Tuner(feedback, 0, lambda *said: heard.append(said)).tune(parse_recipe("ease+popularity"))
+    assert [note for _, note in heard] == ["Tuning ease", "Tuning popularity", "Tuning weighted"]
+    assert 0 == heard[0][0] < heard[1][0] < heard[2][0] < 1
