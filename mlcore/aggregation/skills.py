@@ -8,7 +8,7 @@ from mlcore.aggregation.ids import Floats
 
 Z_95 = 1.959964
 # No number of votes averages away the consensus's own errors, which only known items escape.
-MOST_TRIALS_WITHOUT_TRUTH = 120
+MOST_TRIALS_WITHOUT_TRUTH = 30
 
 
 def wilson_interval(rate: Floats, trials: Floats) -> tuple[Floats, Floats]:

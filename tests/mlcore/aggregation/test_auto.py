@@ -102,14 +102,16 @@ def test_a_weak_classifier_does_not_overrule_lone_votes(overlap):
     assert accuracy(fit(votes, prior=pd.DataFrame({1: ones, 0: 1 - ones})), truth) > 0.92
 
 
-def test_skill_intervals_hold_the_true_skill_and_narrow_with_work():
+def test_skill_intervals_hold_the_true_skill_and_narrow_with_work_and_gold():
     skills = np.linspace(0.55, 0.95, 60)
     few, many = (fit(simulate(skills, items, votes=5)[0]).annotators for items in (300, 5000))
     for people in (few, many):
         true = skills[people["annotator"]]
-        assert ((people["skill_low"] <= true) & (true <= people["skill_high"])).mean() > 0.88
-    assert (many["skill_high"] - many["skill_low"]).max() < 0.22
-    assert (few["skill_high"] - few["skill_low"]).min() > 0.22
+        assert ((people["skill_low"] <= true) & (true <= people["skill_high"])).mean() > 0.95
+    votes, truth = simulate(skills, 5000, votes=5)
+    on_gold = fit(votes, known=truth).annotators
+    widths = [(p["skill_high"] - p["skill_low"]).mean() for p in (few, many, on_gold)]
+    assert widths[0] > widths[1] + 0.1 > widths[2] + 0.25
 
 
 def test_votes_that_cannot_be_checked_say_nothing_of_skill():
