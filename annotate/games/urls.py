@@ -18,7 +18,6 @@ study_pages = [
     path("games/clips/<int:item_id>/", pages.clip, name="game-clip"),
 ]
 calls = [
-    path("play/<slug:name>/rounds/<int:round_id>/", play_api.Moves.as_view()),
     path(
         "play/<slug:name>/rounds/<int:round_id>/audio/",
         play_api.RoundAudio.as_view(),
@@ -36,4 +35,7 @@ calls = [
 ]
 PAGES = [path("studies/<slug:slug>/", include(study_pages))]
 API = [path("studies/<slug:slug>/", include(calls))]
+BUSY_API = [
+    path("studies/<slug:slug>/play/<slug:name>/rounds/<int:round_id>/", play_api.Moves.as_view())
+]
 TABS = [Tab(110, "Games", "games", shown=lambda study: bool(games_for(study)))]

@@ -20,6 +20,7 @@ from recommend.moods.comparison import POLARITIES, by_polarity
 from recommend.moods.freshness import await_moods
 from recommend.moods.sources import source_named
 
+BATCH = 250  # A web process holds a batch's tags and lyrics.
 NAMES = {"track_id": int, "artist": str, "title": str}
 LABEL = {"mood": str, "source": str, "confidence": float, "valence": float, "arousal": float}
 COLUMNS = {
@@ -65,7 +66,7 @@ def export(
 
 def exported_tracks(tracks: QuerySet[Track], options: dict[str, Any]) -> Iterator[Track]:
     """Those of the table that the same options give, in its order."""
-    for batch in batches(labelled_rows(tracks, options)):
+    for batch in batches(labelled_rows(tracks, options), BATCH):
         found = Track.objects.in_bulk([row[0] for row in batch])
         yield from (found[pk] for pk, *_ in batch if pk in found)
 
@@ -104,7 +105,7 @@ def named(rows: Sequence[Row]) -> Iterator[tuple[Row, Row, list[tuple[str, float
 
 
 def track_rows(rows: Iterator[Row]) -> Iterator[Row]:
-    for batch in batches(rows):
+    for batch in batches(rows, BATCH):
         ids = [row[0] for row in batch]
         lyrics = dict(Lyrics.objects.filter(pk__in=ids).values_list("pk", "text"))
         features = dict(Features.objects.filter(pk__in=ids).values_list("pk", "columns"))
@@ -114,6 +115,6 @@ def track_rows(rows: Iterator[Row]) -> Iterator[Row]:
 
 
 def tag_rows(rows: Iterator[Row]) -> Iterator[Row]:
-    for batch in batches(rows):
+    for batch in batches(rows, BATCH):
         for names, _, tags in named(batch):
             yield from ((*names[:3], *tag) for tag in tags)

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from drf_spectacular.utils import extend_schema
@@ -10,10 +11,12 @@ from rest_framework.request import Request
 from mlcore.writers import WRITERS
 from moodcrowd.accounts.authentication import account_of
 from moodcrowd.web.downloads import TABLE_REPLY
+from moodcrowd.web.errors import TryLater
 from moodcrowd.web.forms import cleaned, errors_on, posted
 from moodcrowd.web.rest import parameters_of
 from recommend.catalog.access import CatalogAPI
 from recommend.catalog.api import SELECTION
+from recommend.catalog.models import Track
 from recommend.catalog.search import selected_tracks
 from recommend.datasets.tables import ExportForm, export, exported_tracks
 from recommend.listeners.m3u import m3u_download
@@ -39,12 +42,20 @@ def download(request: HttpRequest) -> HttpResponseBase:
     ]
     selection = selected_tracks(request.GET)
     if form.is_valid():
-        with errors_on(form):
-            options = form.cleaned_data
-            if "playlist" in request.POST:
-                return m3u_download(request, exported_tracks(selection, options))
-            return export(options["table"], options["format"], selection, options)
+        try:
+            with errors_on(form):
+                return chosen_download(request, selection, form.cleaned_data)
+        except TryLater:
+            form.add_error(None, "The moods are not ready yet. Wait, or take them as they stand.")
     return render(request, "catalog/export.html", {"form": form, "selection": selection})
+
+
+def chosen_download(
+    request: HttpRequest, tracks: QuerySet[Track], options: dict[str, Any]
+) -> HttpResponseBase:
+    if "playlist" in request.POST:
+        return m3u_download(request, exported_tracks(tracks, options))
+    return export(options["table"], options["format"], tracks, options)
 
 
 class Export(CatalogAPI):

@@ -13,8 +13,8 @@ from recommend.catalog.models import Lyrics
 from recommend.lyrics.actions import delete_norms, norm_counts, request_norms
 from recommend.lyrics.jobs import IMPORT
 from recommend.moods.forms import saved, settings_form
-from recommend.moods.freshness import report
 from recommend.moods.models import Source
+from recommend.moods.reports import report
 from recommend.moods.sources import sources_for
 
 

@@ -13,10 +13,10 @@ from recommend.catalog.access import CatalogAPI
 from recommend.moods import schema
 from recommend.moods.actions import relabel, update_settings
 from recommend.moods.comparison import compare
-from recommend.moods.freshness import report
 from recommend.moods.models import MoodSettings, Source
 from recommend.moods.overview import overview
 from recommend.moods.replacing import remove_source
+from recommend.moods.reports import report
 from recommend.moods.sources import source_named, sources_for
 
 

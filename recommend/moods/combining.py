@@ -11,8 +11,9 @@ from moodcrowd.database import stream_rows, update_rows
 from moodcrowd.jobs.models import Job
 from recommend.catalog.models import Catalog, Track
 from recommend.catalog.revisions import changing_catalog
-from recommend.moods.freshness import COMBINE, LEARN, report, store_report
+from recommend.moods.freshness import COMBINE, LEARN
 from recommend.moods.plane import cell_of
+from recommend.moods.reports import report, store_report
 from recommend.moods.votes import one_mood, stored_votes
 
 COLUMNS = ["mood", "mood_source", "confidence", "valence", "arousal"]

@@ -4,16 +4,14 @@
 votes, so the crowd's word reaches a track without waiting for them.
 """
 
-import time
 from typing import Any
 
-from moodcrowd.database import plain_json
 from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
-from moodcrowd.web.errors import TryLater
+from moodcrowd.jobs.waiting import wait_until
 from recommend.catalog.revisions import catalog_state
-from recommend.moods.models import Report
+from recommend.moods.reports import report, store_report
 from recommend.song_files.jobs import IMPORT
 
 LEARN = JobKind(
@@ -26,15 +24,10 @@ LEARN = JobKind(
 COMBINE = JobKind(
     "combine-moods", "Give each track one mood", "recommend.moods.combining.combine", routine=True
 )
-PATIENCE_SECONDS = 30
-
-
-def report(name: str) -> dict[str, Any]:
-    return dict(Report.objects.filter(name=name).values_list("data", flat=True).first() or {})
-
-
-def store_report(name: str, data: dict[str, Any]) -> None:
-    Report.objects.update_or_create(name=name, defaults={"data": plain_json(data)})
+STILL_WORKING = (
+    "The moods are still being worked out. Ask again shortly, "
+    "or take them as they stand (`no_wait`)."
+)
 
 
 def request_moods(kind: JobKind = LEARN, *, patience: float = 0) -> Job:
@@ -67,13 +60,7 @@ def labelling_job() -> Job | None:
 
 def await_moods() -> None:
     """Return once the moods reflect every change so far."""
-    wanted, deadline = catalog_state().revision, time.monotonic() + PATIENCE_SECONDS
+    wanted = catalog_state().revision
     if catalog_state().labelled < wanted:
         request_moods()
-    while catalog_state().labelled < wanted:
-        if time.monotonic() > deadline:
-            raise TryLater(
-                "The moods are still being worked out. Ask again shortly, "
-                "or take them as they stand (`no_wait`)."
-            )
-        time.sleep(0.1)
+    wait_until(lambda: catalog_state().labelled >= wanted, STILL_WORKING)

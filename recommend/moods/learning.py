@@ -8,9 +8,10 @@ from mlcore.registry import Registry
 from moodcrowd.jobs.models import Job
 from recommend.catalog.revisions import catalog_state
 from recommend.moods.evidence import Evidence, Outcome
-from recommend.moods.freshness import COMBINE, LEARN, report, request_moods, store_report
+from recommend.moods.freshness import COMBINE, LEARN, request_moods
 from recommend.moods.labels import recount, store_labels
 from recommend.moods.models import Source
+from recommend.moods.reports import report, store_report
 
 LABELLERS = Registry[Callable[[Evidence], Outcome]](
     "recommend.moods.labellers", attribute="label", noun="labeller"

@@ -4,7 +4,8 @@ from typing import Any
 
 from mlcore.moods.folksonomy import MOODS
 from recommend.catalog.models import Track
-from recommend.moods.freshness import COMBINE, freshness, report
+from recommend.moods.freshness import COMBINE, freshness
+from recommend.moods.reports import report
 
 
 def overview() -> dict[str, Any]:

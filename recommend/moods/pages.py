@@ -14,11 +14,11 @@ from recommend.catalog.models import Track
 from recommend.moods.actions import relabel, update_settings
 from recommend.moods.comparison import compare
 from recommend.moods.forms import FolksonomyForm, saved, settings_form
-from recommend.moods.freshness import report
 from recommend.moods.models import Source
 from recommend.moods.overview import overview
 from recommend.moods.plane import dots
 from recommend.moods.replacing import remove_source
+from recommend.moods.reports import report
 from recommend.moods.sources import source_named, sources_for
 
 CLOUD_SIZES = 5

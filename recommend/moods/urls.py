@@ -20,5 +20,5 @@ API = [
 MUSIC_TABS = [
     MusicTab(2, "Moods", "moods"),
     MusicTab(4, "Tags", "music-tags"),
-    MusicTab(8, "Compare", "compare-sources"),
+    MusicTab(3, "Compare", "compare-sources"),
 ]

@@ -55,7 +55,8 @@ def trace_rows(study: Study, *, independent: bool) -> Iterator[tuple[Any, ...]]:
 
 
 def traced_clips(study: Study) -> QuerySet[Answer, Any]:
-    counts = traced(study)[1].values("item_id", "item__key").annotate(traces=Count("pk"))
+    clips = traced(study)[1].values("item_id", "item__key", "item__extra__title")
+    counts = clips.annotate(traces=Count("pk"))
     return counts.order_by("-traces", "item_id")
 
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +17,11 @@ class Softmax:
     @classmethod
     def fit(cls, inputs: Any, counts: NDArray[Any], *, strength: float) -> "Softmax":
         """`counts[i, c]` observations put row `i` in class `c`. `strength` is scikit-learn's C."""
-        from sklearn.linear_model import LogisticRegression
-
         rows, classes = np.nonzero(counts)
         fitted = LogisticRegression(C=strength, max_iter=500)
-        fitted.fit(inputs[rows], classes, sample_weight=counts[rows, classes])
+        # The products are small: on a busy machine, more threads only wait for each other.
+        with threadpool_limits(1):
+            fitted.fit(inputs[rows], classes, sample_weight=counts[rows, classes])
         weights = np.zeros((inputs.shape[1], counts.shape[1]))
         biases = np.full(counts.shape[1], -1e3)  # A class that was never seen is never predicted.
         biases[fitted.classes_] = 0

@@ -172,8 +172,9 @@ def test_a_track_is_uncertain_until_its_sources_agree_or_the_crowd_has_spoken(ap
     assert (titles(api, mood="uncertain"), titles(api, mood=" Angry")) == (["Read"], ["Heard"])
 
 
-def test_one_solo_player_does_not_outweigh_those_who_played_the_blind_part(api, songs):
+def test_one_solo_player_does_not_outweigh_those_who_played_the_blind_part(api, pages, songs):
     paired = {"trace": [[second, 0.6, 0.6, int(second >= 10)] for second in range(30)]}
     solo = {"trace": [[second, -0.7, -0.7, 0] for second in range(30)]}
     vote(send(api, preset="game"), songs[0], solo, *[paired] * 4)
+    assert ">Heard</a>" in pages.get("/studies/secret/games/").text
     assert details(api, "Heard")["mood"] == "happy"

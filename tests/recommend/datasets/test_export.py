@@ -65,11 +65,14 @@ def test_rows_say_where_their_mood_came_from_and_formulas_stay_text(api):
     assert api.get(f"{MUSIC}export/tracks.parquet").getvalue().startswith(b"PAR1")
 
 
-def test_an_export_gives_stale_moods_only_when_asked(api, monkeypatch):
-    monkeypatch.setattr("recommend.moods.freshness.PATIENCE_SECONDS", 0)
+def test_an_export_gives_stale_moods_only_when_asked(api, pages, monkeypatch):
+    monkeypatch.setattr("moodcrowd.jobs.waiting.PATIENCE_SECONDS", 0)
     add_tracks([NewTrack("C", "New")])
     assert api.get(f"{MUSIC}export/tracks.csv").status_code == 503
     assert moods(api, no_wait=True)[""] == 2
+    again = pages.post("/music/export/", {"table": "tracks", "format": "csv"})
+    assert "not ready yet" in again.text
+    assert "<details open>" in again.text
 
 
 @pytest.mark.parametrize("labels", ["", "4q"])
