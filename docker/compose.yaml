@@ -13,6 +13,7 @@ x-site: &site
     CELERY_BROKER_URL: redis://redis/0
     MOODCROWD_SECRET_KEY: ${MOODCROWD_SECRET_KEY:?choose 50 random characters}
     MOODCROWD_PUBLIC_URL: ${MOODCROWD_PUBLIC_URL:-http://localhost:8000}
+    MOODCROWD_HSTS_SUBDOMAINS: ${MOODCROWD_HSTS_SUBDOMAINS:-0}
     LASTFM_API_KEY: ${LASTFM_API_KEY:-}
   volumes: [data:/data]
   depends_on:
