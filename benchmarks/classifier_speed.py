@@ -1,7 +1,12 @@
-"""CPU seconds to train, retrain and predict, and the n-gram model against scikit-learn on IMDB."""
+"""CPU seconds to train, retrain and predict, and the n-gram model against scikit-learn on IMDB.
+
+python -m benchmarks.classifier_speed [peers] [loop] [epoch]
+"""
 
 import os
+import sys
 import tempfile
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -12,6 +17,8 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.common import timed
 from benchmarks.text_sets import train_and_test
 from mlcore.classify import train
+from mlcore.vectors.corpus import as_corpus
+from mlcore.vectors.word_vectors import WordVectors
 
 
 def against_scikit_learn() -> None:
@@ -41,7 +48,20 @@ def first_and_later_trainings() -> None:
         print(f"{name} one sentence: {answering.cpu * 1000 / 20:.0f} ms")
 
 
+def one_epoch() -> None:
+    """With random vectors, which take as long to read as trained ones."""
+    from mlcore.classify.neural import word_networks, word_table
+
+    known, _ = train_and_test("imdb")
+    words = list({word for text in as_corpus(known["text"]) for word in text})
+    matrix = np.random.default_rng(0).standard_normal((len(words), word_table.DIMENSIONS), "f")
+    with patch.dict(word_networks.MOST_EPOCHS, fast=1), timed() as training:
+        train(known["text"], known["label"], model="ngram-cnn", vectors=WordVectors(words, matrix))
+    print(f"IMDB, one epoch of ngram-cnn: {training.cpu:.0f} s")
+
+
 if __name__ == "__main__":
-    against_scikit_learn()
+    parts = {"peers": against_scikit_learn, "loop": first_and_later_trainings, "epoch": one_epoch}
     with tempfile.TemporaryDirectory() as os.environ["MOODCROWD_HOME"]:  # Nothing is cached there.
-        first_and_later_trainings()
+        for name in sys.argv[1:] or parts:
+            parts[name]()

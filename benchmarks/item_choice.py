@@ -13,7 +13,7 @@ from benchmarks.text_sets import train_and_test
 from mlcore.classify import Model, train, worth_labelling
 
 STEP = 300
-REPORTED = (600, 1200, 1800)
+REPORTED = (600, 1200)
 POOL = 6000
 
 
@@ -21,17 +21,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=["chnsenticorp", "imdb"])
     parser.add_argument("--model", default="ngrams")
-    parser.add_argument("--runs", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--validate", action="store_true", help="leave the test split unread")
     options = parser.parse_args()
     for name in options.sets:
         known, test = train_and_test(name)
-        test = test.sample(frac=1, random_state=0)[:POOL]
-        rows = [
-            row
-            for seed in range(options.runs)
-            for row in run(known.sample(frac=1, random_state=seed)[:POOL], test, options.model)
-        ]
-        print(name, pd.DataFrame(rows).groupby("labels").mean().round(4), sep="\n", flush=True)
+        rows = []
+        for seed in range(options.runs):
+            known = known.sample(frac=1, random_state=seed)
+            aside = min(len(known) // 4, POOL) * options.validate
+            exam = known[:aside] if aside else test.sample(frac=1, random_state=0)[:POOL]
+            rows += run(known[aside:][:POOL], exam, options.model)
+        table = pd.DataFrame(rows).set_index("labels")
+        table["gain"] = table["chosen"] - table["random, 1.5 times as many"]
+        summary = table.groupby("labels").mean().assign(error=table.groupby("labels")["gain"].sem())
+        print(name, summary.round(4).to_string(), sep="\n", flush=True)
 
 
 def run(pool: pd.DataFrame, test: pd.DataFrame, kind: str) -> Iterator[dict[str, float]]:

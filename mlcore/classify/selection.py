@@ -9,6 +9,9 @@ from mlcore.classify.examples import as_texts
 from mlcore.classify.model import Model
 from mlcore.classify.tasks import CHOICE, MULTI, Array
 
+# The very hardest texts are alike, and many have no right label. A sample teaches more.
+SHUFFLED_SHARE = 0.15
+
 
 def worth_labelling(model: Model, texts: Iterable[str]) -> Array:
     """A number from 0 to 1 for each text: label the highest first.
@@ -22,6 +25,8 @@ def worth_labelling(model: Model, texts: Iterable[str]) -> Array:
     worth = np.zeros(len(every_text))
     if new.any():
         worth[new] = _doubt(model, every_text[new])
+    doubtful = np.argsort(-worth, kind="stable")[: int(SHUFFLED_SHARE * new.sum())]
+    worth[doubtful] = np.random.default_rng(0).permutation(worth[doubtful])
     return worth
 
 

@@ -27,6 +27,7 @@ MODELS = Registry[Callable[[Examples, Settings], list[Fitted]]](
 EFFORTS = ("fast", "best")
 # Of more labelled texts than this, a sample teaches nearly as much, and the rest are predicted.
 MOST_CROSS_FITTED = 30_000
+FEW_EXAMPLES = 10
 
 
 def train(
@@ -137,7 +138,8 @@ def _train(name: str, examples: Examples, settings: Settings) -> tuple[Model, Ar
 
 def _leanings(model: Model, probabilities: Array, targets: Array) -> list[float]:
     """Favour rare labels as far as that gains more in macro-F1 than it loses in accuracy."""
-    share = (targets.sum(axis=0) + 1) / (len(targets) + 2)
+    # A label with a handful of examples would otherwise be favoured wildly, on one lucky guess.
+    share = (targets.sum(axis=0) + FEW_EXAMPLES) / (len(targets) + 2 * FEW_EXAMPLES)
     rarity = (1 - share) / share if model.task == MULTI.name else 1 / share
 
     def worth(power: float) -> float:

@@ -7,8 +7,9 @@ take a large weight on little evidence, and one that they pass over needs much m
 alone are also an example of the label, and the text without them a weak one (after Zaidan, Eisner
 and Piatko 2007). Least squares fits soft labels, several labels and numbers alike.
 
-Unlabelled texts join the log-count ratio under a first model's guesses. That matters most when the
-labelled texts were chosen for being hard, and so hold few of the plain signs of each label.
+Unlabelled texts join the log-count ratio under a first model's guesses, and those that it is
+surest of become examples. That matters most when the labelled texts were chosen for being hard,
+and so hold few of the plain signs of each label.
 """
 
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ import regex
 from scipy import sparse
 
 from mlcore.classify.blend import usual_bias
-from mlcore.classify.examples import Examples
+from mlcore.classify.examples import LOG_ODDS_SCALE, Examples
 from mlcore.classify.features import Ngrams
 from mlcore.classify.fitting import Fitted, Settings, validation_folds
 from mlcore.classify.parts.ngrams import Linear, NgramScorer
@@ -33,6 +34,7 @@ HIGHLIGHT_COUNTS_AS = 8
 UNMARKED_STRENGTH = 0.25
 # A model of few examples is timid, and its guesses are better than it says.
 SHARPNESS = 3
+GUESSES_AN_EXAMPLE, UNSURE_SHARE = 2, 0.5
 TOLERANCE = 0.01
 LABELS_AT_ONCE = 8
 # Beyond this much text, words have evidence enough, and characters cost four times as much.
@@ -94,7 +96,7 @@ def _learn(present: Any, marked: Any, unlabelled: Any, examples: Examples) -> Li
     if examples.task is REGRESSION:
         shares = 0.5 + np.clip(shares / 4, -0.5, 0.5)
 
-    def solve(importance: Array) -> Linear:
+    def solve(rows: Any, aims: Array, importance: Array) -> Linear:
         solved = [
             _ridge(rows, importance[:, columns], aims[:, columns])
             for start in range(0, aims.shape[1], LABELS_AT_ONCE)
@@ -108,12 +110,29 @@ def _learn(present: Any, marked: Any, unlabelled: Any, examples: Examples) -> Li
     counts, marks = present.T @ shares, marked.T @ shares
     rate = _highlight_rate(present, marked, marks[:, -1:])
     if unlabelled.shape[0]:
-        first = solve(np.tile(rate * _rarity(counts, len(shares)), aims.shape[1]))
+        first = solve(rows, aims, np.tile(rate * _rarity(counts, len(shares)), aims.shape[1]))
         guesses = CHOICE.link(SHARPNESS * (first.apply(unlabelled) + usual_bias(examples)))
         guesses = np.column_stack([guesses[:, mirrored:], np.ones(len(guesses))])
         counts += unlabelled.T @ guesses.astype("f")
     rarity = _rarity(counts, len(shares) + unlabelled.shape[0])
-    return solve(rate * rarity * np.abs(_log_ratio(counts + HIGHLIGHT_COUNTS_AS * marks)))
+    importance = rate * rarity * np.abs(_log_ratio(counts + HIGHLIGHT_COUNTS_AS * marks))
+    linear = solve(rows, aims, importance)
+    if unlabelled.shape[0] < len(examples):
+        return linear
+    sure, their_aims = _sure_guesses(linear.apply(unlabelled), examples)
+    rows = sparse.vstack([rows, unlabelled[sure]], format="csr")
+    return solve(rows, np.vstack([aims, their_aims[:, mirrored:]]), importance)
+
+
+def _sure_guesses(scores: Array, examples: Examples) -> tuple[Array, Array]:
+    """Some unlabelled rows whose label is fairly clear, and their aims."""
+    usual = examples.targets.mean(axis=0)
+    scores = SHARPNESS * scores + usual_bias(examples)
+    *_, second, best = np.sort(scores, axis=1).T
+    clear = best - second >= np.quantile(best - second, UNSURE_SHARE)
+    sure = np.flatnonzero(clear)[: GUESSES_AN_EXAMPLE * len(examples)]
+    guessed = np.eye(len(usual))[scores[sure].argmax(axis=1)]
+    return sure, (LOG_ODDS_SCALE * (guessed - usual)).astype("f")
 
 
 def _with_rationales(present: Any, marked: Any, aims: Array) -> tuple[Any, Array]:

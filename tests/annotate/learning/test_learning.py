@@ -138,23 +138,17 @@ def test_model_labels_fill_only_their_own_columns_and_follow_a_rename(study, api
     )
 
 
-def test_when_asked_the_model_puts_what_it_cannot_tell_first(make_study, api):
-    vote(study := make_study([*reviews(80), "nothing like these"], votes_per_item=2), range(60))
+def test_the_model_picks_what_it_cannot_tell_and_a_random_share_of_held_out_items(make_study, api):
+    unclear = [f"nothing like these {n}" for n in range(300)]
+    vote(study := make_study([*reviews(560), *unclear], votes_per_item=2), range(60))
     api.patch(url(study, "model/"), {"picks_items": True})
     run_jobs("guess")
-    assert "nothing like these" in Annotator(study).work()[0][:3]
-
-
-def test_picks_hold_a_random_share_of_held_out_items_so_that_scores_stay_fair(make_study, api):
-    unclear = [f"nothing like these {n}" for n in range(400)]
-    vote(study := make_study([*reviews(460), *unclear], votes_per_item=2), range(60))
-    api.patch(url(study, "model/"), {"picks_items": True})
-    run_jobs("guess")
-    picked = study.items.filter(priority__gt=0).values_list("text", flat=True)
+    picked = list(study.items.filter(priority__gt=0).values_list("text", flat=True))
     held = [text in unclear for text in picked if draws_the_lot(text)]
     assert all(text in unclear for text in picked if not draws_the_lot(text))
     assert len(held) == len(picked) // 5
-    assert 0.25 < sum(held) / len(held) < 0.75
+    assert 0.1 < sum(held) / len(held) < 0.7
+    assert Annotator(study).next()["item"]["text"] in picked
 
 
 def test_confidence_follows_the_held_out_items_though_the_taught_ones_are_harder(make_study, api):
