@@ -97,15 +97,17 @@ def _ends_with_totals(frame: pd.DataFrame) -> bool:
     if len(frame) < 3 or frame.shape[1] < 2 or not _TOTAL.fullmatch(frame.iloc[-1, 0].strip()):
         return False
     filled = [name for name in frame.columns[1:] if frame[name].iloc[-1].strip()]
+    if not filled:  # There was nothing to sum, and no other row is as bare.
+        return bool(frame.shape[1] > 2 and (frame.iloc[:-1, 1:] != "").any(axis=1).all())
     columns = [numbers_in(frame[name].astype(STRING).reset_index(drop=True)) for name in filled]
-    return bool(filled) and all(
+    return all(
         column is not None and np.isclose(column.iloc[:-1].sum(), column.iloc[-1], rtol=1e-3)
         for column in columns
     )
 
 
 def _text_bytes(block: Block) -> int:
-    return int(block.cells.nbytes) - OFFSET_BYTES * len(block.lines) * block.cells.num_columns
+    return int(block.cells.nbytes - OFFSET_BYTES * len(block.lines) * block.cells.num_columns)
 
 
 def _check_cell_lengths(block: Block, table: Table) -> None:

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 
@@ -84,11 +83,11 @@ class Source:
         """The encoding is told from the first words that have more than ASCII."""
         stream = _rewound(self.stream)
         pieces = iter(lambda: stream.read(MEGABYTE) + stream.readline(4 * MEGABYTE), b"")
-        if (piece := next(filterfalse(bytes.isascii, pieces), None)) is None:
+        if (piece := next((piece for piece in pieces if not piece.isascii()), None)) is None:
             return stream
         import chardet
 
-        sample = b" ".join(filterfalse(bytes.isascii, piece.split()))
+        sample = b" ".join(word for word in piece.split() if not word.isascii())
         found = chardet.detect(sample, max_bytes=len(sample), include_encodings=ENCODINGS)
         blocks = iter(partial(_rewound(stream).read, MEGABYTE), b"")
         text = self.cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115

@@ -165,7 +165,7 @@ def test_public_data_is_read_whole(public_data, kind, file, count):
     assert len(getattr(tables, f"read_{kind}")(public_data / file)) == count
 
 
-@pytest.mark.parametrize(("last", "words"), [("Total,9,7.5", 2), ("total,5,4", 3)])
+@pytest.mark.parametrize(("last", "words"), [("Total,9,7.5", 2), ("Total,,", 2), ("total,5,4", 3)])
 def test_a_row_of_sums_is_left_out_but_the_word_total_is_not(saved, last, words):
     assert (
         len(tables.read_norms(saved(f"word,valence,arousal\ngood,7,4\nbad,2,3.5\n{last}\n")))

@@ -129,3 +129,12 @@ def test_a_preview_of_label_studio_shows_the_users_own_columns(saved):
     preview = preview_upload(saved([task], "a.json"), "a.json")
     assert preview.columns == ["id", "body", "note", "tone"]
     assert preview.rows == [["7", "A fine day", "x", "pos"]]
+
+
+def test_label_studios_offsets_may_have_passed_through_floats_or_strings(saved):
+    span = {"start": 2.0, "end": "6", "text": "fine", "labels": ["good"]}
+    annotation = {"completed_by": 1, "result": [{"from_name": "marks", "value": span}]}
+    task = {"id": 7, "data": {"text": "A fine day"}, "annotations": [annotation]}
+    assert read_upload(saved([task], "a.json"), "a.json").votes["marks"].tolist() == [
+        [[2, 6, "good"]]
+    ]

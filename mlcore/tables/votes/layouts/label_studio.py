@@ -7,6 +7,7 @@ import pandas as pd
 
 from mlcore.tables.columns.cells import parse_json
 from mlcore.tables.columns.shaping import content_ids, numbered_repeats
+from mlcore.tables.files.blocks import as_text
 from mlcore.tables.table import Table
 from mlcore.tables.votes.offsets import matching
 from mlcore.tables.votes.work import (
@@ -92,6 +93,10 @@ class _Annotations:
     def _add_result(self, vote: dict[str, Any], result: Any, data: dict[str, Any]) -> None:
         value = result.get("value", {})
         if "start" in value:
+            if isinstance(
+                value.get("text"), str
+            ):  # A script may have written the offsets as 4.0 or "4".
+                value = value | {key: _whole(value[key]) for key in ("start", "end")}
             # Audio regions have a start too, in seconds, and no text.
             is_span = type(value["start"]) is type(value["end"]) is int and "channel" not in value
             field = next((key for key in ("labels", "choices") if is_span and key in value), None)
@@ -110,6 +115,10 @@ class _Annotations:
             vote[name] = [" > ".join(path) for path in answer]
         else:
             vote[name] = "\n".join(answer) if field == "text" and type(answer) is list else answer
+
+
+def _whole(offset: Any) -> Any:
+    return int(text) if (text := as_text(offset)).isdecimal() else offset
 
 
 LAYOUT = Layout(claims, read, rank=3)
