@@ -78,7 +78,8 @@ class Queue(ReviewAPI):
         queue = cleaned(QueueChoice(request.query_params))["queue"]
         queues = Queues(self.study, self.question)
         await_fresh(self.study, *([AGREEMENT] if queue == "errors" else []))
-        dossiers: Any = dossiers_of(self.study, self.paginate_queryset(queues.waiting(queue)) or [])
+        waiting: Any = queues.waiting(queue)
+        dossiers: Any = dossiers_of(self.study, self.paginate_queryset(waiting) or [])
         found = WaitingItemSerializer(dossiers, many=True, context={"doubts": queues.doubts})
         return self.get_paginated_response(found.data)
 
