@@ -22,8 +22,7 @@ from benchmarks.site import Site, wait_for
 
 API = "/api/v1/"
 REPEATS = 3
-SLOW_SECONDS = 1
-"""A request that takes longer is not repeated."""
+SLOW_SECONDS = 0.3
 WEB_MEGABYTES = 100
 PLACEHOLDER = re.compile(r"<(?:\w+:)?(\w+)>")
 
@@ -89,13 +88,15 @@ class Bench(Site):
         """Time a GET, unless the address takes none or has nothing to show."""
         if not re.search(self.only, name := name or address):
             return
+        known = self.processes()
         cost, reply = self.request("GET", address)
         if reply.status_code == 405:
             return
         if reply.is_client_error or reply.is_redirect:
             print("Not timed:", name, reply.status_code, file=sys.stderr)
             return
-        if cost.seconds < SLOW_SECONDS:
+        # A slow request is timed once, unless it had to start the helper.
+        if cost.seconds < SLOW_SECONDS or self.processes() != known:
             again = [self.request("GET", address)[0].seconds for _ in range(REPEATS)]
             cost = cost._replace(seconds=statistics.median(again))
         failure = f" status {reply.status_code}" * reply.is_server_error

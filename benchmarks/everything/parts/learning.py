@@ -8,6 +8,10 @@ STUDY = "studies/texts/"
 QUERIES = {"/neighbours/": ["word=good"], "/vectors/PK/": ["", "word=good"]}
 
 
+def first_word(text: str) -> list[list[int]]:
+    return [[0, len(text.split()[0])]]
+
+
 def fill(bench: Bench, size: int) -> None:
     texts = list(labelled_texts(size))
     labels = sorted({label for _, label in texts})
@@ -16,9 +20,7 @@ def fill(bench: Bench, size: int) -> None:
     study = {"slug": "texts", "title": "Texts", "questions": questions, "method": "majority"}
     bench.send("POST", "studies/", json=study)
     bench.send("PATCH", f"{STUDY}model/", json={"automatic": False})
-    rows = (
-        (n, text, "a", label, max(text.split(), key=len)) for n, (text, label) in enumerate(texts)
-    )
+    rows = ((n, text, "a", label, first_word(text)) for n, (text, label) in enumerate(texts))
     votes = write_csv(bench.home / "votes.csv", "item,text,annotator,label,keywords", rows)
     bench.upload(f"{STUDY}imports/", votes)
     bench.work()
