@@ -11,7 +11,7 @@ from benchmarks.everything.meter import Cost
 USUAL = {
     "study": (10_000, "items"),
     "large_study": (100_000, "items"),
-    "exports": (2000, "items"),
+    "exports": (10_000, "items"),
     "learning": (2000, "texts"),
     "music": (2000, "tracks"),
     "products": (1000, "reviews"),

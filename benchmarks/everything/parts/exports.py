@@ -9,7 +9,22 @@ from benchmarks.everything.parts.study import STUDY
 def fill(bench: Bench, size: int) -> None:
     study.fill(bench, size)
     bench.costs.clear()
+
+
+def visit(bench: Bench) -> None:
     bench.start_job(f"{STUDY}snapshots/", name="first")
+    for extension in ("csv", "jsonl", "parquet", "xlsx"):
+        ids = {"slug": "large", "extension": extension}
+        bench.visit_all(r"/(export/(votes|labels|lexicon)|payments)\.", ids)
+    bench.visit(f"{API}{STUDY}export/study.zip")
+    bench.visit_all("/snapshots/<slug:name>/$", {"slug": "large", "name": "first"})
+    for file in bench.api.get(f"{STUDY}snapshots/first/").json()["files"]:
+        bench.visit(f"{API}{STUDY}snapshots/first/{file}")
+    bench.run("backup site.zip")
+    copy_and_delete(bench)
+
+
+def copy_and_delete(bench: Bench) -> None:
     (whole := bench.home / "study.zip").write_bytes(
         bench.api.get(f"{STUDY}export/study.zip").read()
     )
@@ -22,14 +37,3 @@ def fill(bench: Bench, size: int) -> None:
     bench.send("POST", "studies/copy/labels/rename/", json={"old": "neutral", "new": "mixed"})
     bench.send("DELETE", "studies/copy/?confirm=copy")
     bench.work(chores=False)
-
-
-def visit(bench: Bench) -> None:
-    for extension in ("csv", "jsonl", "parquet", "xlsx"):
-        ids = {"slug": "large", "extension": extension}
-        bench.visit_all(r"/(export/(votes|labels|lexicon)|payments)\.", ids)
-    bench.visit(f"{API}{STUDY}export/study.zip")
-    bench.visit_all("/snapshots/<slug:name>/$", {"slug": "large", "name": "first"})
-    for file in bench.api.get(f"{STUDY}snapshots/first/").json()["files"]:
-        bench.visit(f"{API}{STUDY}snapshots/first/{file}")
-    bench.run("backup site.zip")

@@ -44,6 +44,8 @@ def write_files(folder: Path, size: int) -> tuple[Path, Path, Path]:
 
 
 def fill(bench: Bench, size: int) -> None:
+    # The products are left to `auto`, which tries every model.
+    bench.send("PATCH", "recommenders/tracks/", json={"model": "item-knn"})
     tags, lyrics, plays = write_files(bench.home, size)
     uploads = [("imports", tags), ("imports", lyrics), ("norms", NORMS), ("interactions", plays)]
     for call, file in uploads:
