@@ -1,7 +1,8 @@
-"""What is learned from a study's texts: a classifier, word vectors and aspects."""
+"""What is learned from texts, a fifth of them unlabelled: a classifier, vectors and aspects."""
 
 from annotate.vectors.models import VectorSet
 from benchmarks.everything.bench import Bench
+from benchmarks.everything.parts.music import NORMS
 from benchmarks.everything.texts import labelled_texts, write_csv
 
 STUDY = "studies/texts/"
@@ -20,16 +21,19 @@ def fill(bench: Bench, size: int) -> None:
     study = {"slug": "texts", "title": "Texts", "questions": questions, "method": "majority"}
     bench.send("POST", "studies/", json=study)
     bench.send("PATCH", f"{STUDY}model/", json={"automatic": False})
-    rows = ((n, text, "a", label, first_word(text)) for n, (text, label) in enumerate(texts))
-    votes = write_csv(bench.home / "votes.csv", "item,text,annotator,label,keywords", rows)
-    bench.upload(f"{STUDY}imports/", votes)
+    items = ((n, text) for n, (text, _) in enumerate(texts))
+    votes = ((n, "a", label, first_word(text)) for n, (text, label) in enumerate(texts) if n % 5)
+    for header, rows in (("item,text", items), ("item,annotator,label,keywords", votes)):
+        bench.upload(f"{STUDY}imports/", write_csv(bench.home / "rows.csv", header, rows))
+        bench.work(chores=False)
     bench.work()
     bench.costs.clear()
     for call in ("model/versions/", "model/guesses/", "vectors/", "aspects/"):
         bench.start_job(STUDY + call)
     vectors = f"{STUDY}vectors/{VectorSet.objects.latest('pk').pk}/"
-    for call in ("evaluation/", "emotion/"):
-        bench.start_job(vectors + call)
+    bench.start_job(f"{vectors}evaluation/", crowd_labels=True)
+    bench.upload(f"{vectors}emotion/", NORMS)
+    bench.work()
     for count in (1, 1, 100):
         body = {"texts": [text for text, _ in texts[:count]]}
         bench.send("POST", f"{STUDY}predict/", f"predict {count}", json=body)
