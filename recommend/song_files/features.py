@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mlcore.errors import InputError
-from mlcore.tables.columns.numbers import BadCellError, parse_numbers
+from mlcore.tables.columns.cells import convert
 from mlcore.tables.columns.roles import find_column
 from mlcore.tables.table import Table
 
@@ -52,11 +52,11 @@ def numeric_columns(
     for name in names:
         cells = table.frame[name]
         try:
-            if (numbers := parse_numbers(cells)).notna().any():
+            if (numbers := convert(table, cells, "number")).notna().any():
                 numeric[name] = numbers
-        except BadCellError as error:
+        except InputError as error:
             if cells.str.match(r"\s*-?\d").mean() > 0.5:
-                flaws[name] = f" ({cells[error.position][:20]!r} {error.cause})"
+                flaws[name] = f" ({str(error).removesuffix('.')})"
     return numeric, flaws
 
 
