@@ -7,7 +7,6 @@ are read from /proc, so this needs Linux.
 """
 
 import argparse
-import os
 import random
 import secrets
 import time
@@ -19,6 +18,7 @@ from typing import Any
 
 import httpx
 
+from benchmarks.processes import cpu_seconds, descendants
 from benchmarks.site import Site, running_site, wait_for
 from mlcore.writers import WRITERS
 
@@ -27,20 +27,12 @@ WORDS = "the a film food service price was is not very good bad slow quick cheap
 VOTES_PER_ITEM, ANNOTATORS = 3, 300
 
 
-def family(pids: list[int]) -> Iterator[Path]:
-    for pid in pids:
-        yield Path(f"/proc/{pid}")
-        with suppress(OSError):
-            children = Path(f"/proc/{pid}/task/{pid}/children").read_text()
-            yield from family(list(map(int, children.split())))
+def family(pids: list[int]) -> list[Path]:
+    return [Path(f"/proc/{each}") for pid in pids for each in (pid, *descendants(pid))]
 
 
-def cpu_seconds(pids: list[int]) -> float:
-    ticks = 0
-    for process in family(pids):
-        with suppress(OSError):
-            ticks += sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
+def cpu_of(pids: list[int]) -> float:
+    return sum(map(cpu_seconds, pids))
 
 
 def megabytes(pids: list[int], field: str) -> dict[Path, float]:
@@ -57,9 +49,9 @@ def measured(title: str, pids: list[int]) -> Iterator[None]:
     for process in family(pids):
         with suppress(OSError):
             (process / "clear_refs").write_text("5")  # Starts its peak afresh.
-    before, cpu, wall = megabytes(pids, "VmRSS:"), cpu_seconds(pids), time.monotonic()
+    before, cpu, wall = megabytes(pids, "VmRSS:"), cpu_of(pids), time.monotonic()
     yield
-    cpu, wall = cpu_seconds(pids) - cpu, time.monotonic() - wall
+    cpu, wall = cpu_of(pids) - cpu, time.monotonic() - wall
     peaks = megabytes(pids, "VmHWM:")
     grown = max(peaks[process] - before[process] for process in peaks.keys() & before.keys())
     print(f"{title:36} {cpu:7.2f} CPU s {wall:7.2f} s {grown:6.0f} MB", flush=True)
