@@ -58,7 +58,8 @@ def request_study_import(
     names = {name: value for name, value in {"title": title, "slug": slug}.items() if value}
     # A right answer may be a label that nobody chose.
     arguments = arguments_of(staged, replace(options, add_labels=True))
-    arguments |= {"kinds": kinds, "names": names}
+    # PostgreSQL would reorder an object's keys, and the first question gives the label.
+    arguments |= {"kinds": list(kinds.items()), "names": names}
     return request_job(STUDY_IMPORT, arguments, user=staged.user)
 
 

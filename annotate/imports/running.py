@@ -56,7 +56,7 @@ def run_study_import(job: Job) -> dict[str, Any]:
             result = restore_study(job, study, archive)
     else:
         with opened(files) as bundle:
-            kinds = kinds_asked(bundle, None, job.arguments["kinds"])
+            kinds = kinds_asked(bundle, None, dict(job.arguments["kinds"]))
             upload = read_bundle(bundle, kinds, options.columns)
             settings = guessed_settings(upload, bundle.config, kinds)
             title = PurePosixPath(upload.file).name.partition(".")[0][:200] or "Imported study"

@@ -141,8 +141,11 @@ def _as_upload(table: Table, request: Request) -> Upload:
     sources = pair_questions(table, work, request)
     kinds = {n: request.questions.get(n) or kind_of(work, column) for n, column in sources.items()}
     items = work_items(table, work, layout, request)
-    if sources:
-        items = with_gold(table, items, work, sources.get("label", next(iter(sources.values()))))
+    # As in a study, `truth` is for the first question that has a consensus.
+    asked = {**request.questions, **kinds}
+    main = next((name for name, kind in asked.items() if kind not in ("text", "keywords")), None)
+    if main in sources:
+        items = with_gold(table, items, work, sources[main])
     votes = _answers(table, work, sources, kinds)
     for name, kind in kinds.items():
         if kind in ("keywords", "spans") and "text" in items:

@@ -25,6 +25,14 @@ def test_a_project_arrives_with_the_questions_of_its_config(api):
     assert (first["text"], first["label"], first["topics"]) == ("The soup 1", "Negative", "[]")
 
 
+def test_ground_truth_is_that_of_the_first_question_whatever_another_is_called(api):
+    project = {name: text.replace('"names"', '"label"') for name, text in PROJECT.items()}
+    marked = '"completed_by": 1, "ground_truth": true'
+    project["export.json"] = project["export.json"].replace('"completed_by": 1', marked)
+    study_from(api, project)
+    assert Study.objects.get().items.get(key="1").truth == {"sentiment": "Negative"}
+
+
 def test_with_no_config_the_questions_are_guessed_and_the_report_says_so(api):
     result = study_from(api, export(), "export.json")["result"]
     assert "config" in result["notes"][-1]
