@@ -10,7 +10,7 @@ import orjson
 import pyarrow as pa
 
 from mlcore.errors import InputError
-from mlcore.tables.files.blocks import Block, text_array
+from mlcore.tables.files.blocks import Block, count_lines, text_array
 from mlcore.tables.files.limits import MAX_JSON_DEPTH
 from mlcore.tables.files.source import Source
 
@@ -19,7 +19,9 @@ TOO_DEEP = f"JSON is nested deeper than the limit of {MAX_JSON_DEPTH} levels"
 
 def check_values(source: Source, data: bytes) -> None:
     """Before JSON is parsed. In memory, a list or an object takes the room of several cells."""
-    source.check_density(data.count(b",") + 4 * (data.count(b"{") + data.count(b"[")))
+    if len(data) > source.packed:  # Only what was packed can be too dense.
+        nested = data.count(b"{") + data.count(b"[")
+        source.check_density(data.count(b",") + count_lines(data) + 4 * nested)
 
 
 def load_json(data: bytes, file: str, first_line: int = 1) -> Any:

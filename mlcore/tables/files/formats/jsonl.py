@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mlcore.tables.files.blocks import Block, Format, count_lines
+from mlcore.tables.files.blocks import Block, Format
 from mlcore.tables.files.records import check_values, load_json, record_block
 from mlcore.tables.files.source import Source
 
@@ -19,7 +19,6 @@ def read(source: Source) -> Iterator[Block]:
     stream, first = source.utf8(), 1
     while chunk := stream.read(source.chunk_bytes) + stream.readline():
         check_values(source, chunk)
-        source.check_density(count_lines(chunk))
         texts = chunk.splitlines()
         lines = [line for line, text in enumerate(texts, first) if text.strip(b" \t")]
         records = [load_json(texts[line - first], source.name, line) for line in lines]
