@@ -1,6 +1,6 @@
 """Playlists as M3U files. A media player cannot sign in, so links to audio are signed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -21,7 +21,11 @@ SALT = "playlist-audio"
 
 
 def m3u_download(request: HttpRequest, tracks: Iterable[Track]) -> HttpResponseBase:
-    lines = ["#EXTM3U"]
+    return download("moodcrowd.m3u", f"{CONTENT_TYPE}; charset=utf-8", entries(request, tracks))
+
+
+def entries(request: HttpRequest, tracks: Iterable[Track]) -> Iterator[bytes]:
+    yield b"#EXTM3U\n"
     for track in tracks:
         address = track.lastfm_url
         if track.audio:
@@ -29,9 +33,7 @@ def m3u_download(request: HttpRequest, tracks: Iterable[Track]) -> HttpResponseB
             address = public_link(request, reverse("playlist-audio", args=[ticket]))
         if address:
             name = " - ".join(filter(None, [track.artist, track.title]))
-            lines += [f"#EXTINF:-1,{name}", address]
-    text = "".join(f"{line}\n" for line in lines)
-    return download("moodcrowd.m3u", f"{CONTENT_TYPE}; charset=utf-8", [text.encode()])
+            yield f"#EXTINF:-1,{name}\n{address}\n".encode()
 
 
 def ticketed_audio(request: HttpRequest, ticket: str) -> HttpResponseBase:

@@ -52,7 +52,7 @@ def product(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             actions.write_review(account_of(request), shown, **form.cleaned_data)
-            messages.success(request, "Your review is saved, and For you follows it.")
+            messages.success(request, "Your review is saved, and shapes your recommendations.")
             return redirect(shown)
     aspect = request.GET.get("aspect", "")
     rows = queries.mentions_of(shown, aspect) if aspect else queries.written_reviews(shown)
