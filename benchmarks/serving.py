@@ -102,9 +102,10 @@ def listener(likes: int) -> Any:
 
 
 def cpu_seconds() -> float:
-    from moodcrowd.aside import aside
+    """Of this process and the helper, whose clock has this number on Linux."""
+    from moodcrowd.aside import helpers
 
-    return time.process_time() + float(aside("time.process_time"))
+    return time.process_time() + time.clock_gettime(~helpers[0].pid << 3 | 2)
 
 
 def milliseconds(request: Callable[..., Any], *arguments: Any) -> str:

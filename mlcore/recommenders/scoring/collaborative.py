@@ -28,10 +28,13 @@ class ItemGraph:
     weights: SparseRows
 
     def scores(self, query: Query) -> Values:
-        return self.weights.combine(query.items, query.strengths)
+        return self._rows(query).combine(query.strengths)
 
     def shares(self, query: Query, items: Indices) -> list[Shares]:
-        return [query.item_shares(self.weights.block(query.items, items))]
+        return [query.item_shares(self._rows(query).block(items))]
+
+    def _rows(self, query: Query) -> SparseRows:
+        return query.once(("rows", id(self)), lambda: self.weights.picked(query.items))
 
 
 @dataclass(frozen=True)
@@ -46,23 +49,23 @@ class UserGraph:
     neighbours: int
 
     def scores(self, query: Query) -> Values:
-        users, kept = self._nearest(query)
-        return self.likes.combine(users, query.scores(self.nearness)[users] * kept)
+        users, kept, likes = query.once(("nearest", id(self)), lambda: self._nearest(query))
+        return likes.combine(query.scores(self.nearness)[users] * kept)
 
     def shares(self, query: Query, items: Indices) -> list[Shares]:
-        users, kept = self._nearest(query)
-        votes = kept[:, None] * self.likes.block(users, items)
+        users, kept, likes = query.once(("nearest", id(self)), lambda: self._nearest(query))
+        votes = kept[:, None] * likes.block(items)
         shares = self.nearness.shares(query, users)
         return [share._replace(amounts=share.amounts @ votes) for share in shares]
 
-    def _nearest(self, query: Query) -> tuple[Indices, Values]:
-        """The neighbours, and the share of their nearness that counts."""
+    def _nearest(self, query: Query) -> tuple[Indices, Values, SparseRows]:
+        """The neighbours, the share of their nearness that counts, and their likes."""
         sizes = np.abs(query.scores(self.nearness))
         users = largest(sizes, self.neighbours + 1)
         # Just under, or a crowd of equally near users would all count for nothing.
         edge = 0.99 * sizes[users[-1]] if len(users) > self.neighbours else 0
         users = users[sizes[users] > 0]
-        return users, np.asarray(1 - edge / sizes[users])
+        return users, np.asarray(1 - edge / sizes[users]), self.likes.picked(users)
 
 
 @dataclass(frozen=True)

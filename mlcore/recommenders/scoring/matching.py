@@ -72,16 +72,16 @@ class Match:
         return type(self)(self.space, list(numbers), rarity, vectors, vectors.transposed())
 
     def scores(self, query: Query) -> Values:
-        traits, stated, shown = self._profile(query)
-        return self.by_trait.combine(traits, stated + shown)
+        traits, stated, shown = query.once(("profile", id(self)), lambda: self._profile(query))
+        return self.by_trait.picked(traits).combine(stated + shown)
 
     def shares(self, query: Query, items: Indices) -> list[Shares]:
-        traits, stated, shown = self._profile(query)
+        traits, stated, shown = query.once(("profile", id(self)), lambda: self._profile(query))
         names = [self.traits[trait] for trait in traits.tolist()]
-        held = self.by_item.block(items, traits).T
+        held = self.by_item.picked(items).block(traits).T
         shares = [Shares(self.space, names, stated[:, None] * held)]
         if self.history_weight:
-            closeness = self.history_weight * self.by_item.block(query.items, traits) @ held
+            closeness = self.history_weight * self.by_item.picked(query.items).block(traits) @ held
             shares.append(query.item_shares(closeness))
         if self.space == "feature":
             common = np.maximum(shown, 0)[:, None] * np.maximum(held, 0)
@@ -98,7 +98,8 @@ class Match:
             weights *= self.rarity[places]
             stated[places] = weights / (np.linalg.norm(weights) + 1e-12)
         read = slice(None if self.history_weight else 0)
-        shown = self.by_item.combine(query.items[read], query.strengths[read] * self.history_weight)
+        own = self.by_item.picked(query.items[read])
+        shown = own.combine(query.strengths[read] * self.history_weight)
         sizes = np.abs(stated + shown)
         traits: Indices = np.flatnonzero(sizes > 0)
         traits = traits[largest(sizes[traits], PROFILE_TRAITS)]

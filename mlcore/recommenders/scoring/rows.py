@@ -69,36 +69,35 @@ class SparseRows:
     def lengths(self, rows: Indices) -> Indices:
         return self.starts[rows + 1] - self.starts[rows]
 
-    def combine(self, rows: Indices, weights: Values) -> Values:
-        """The weighted sum of some rows, as a dense vector."""
-        columns, values = self._entries(rows)
+    def picked(self, rows: Indices) -> Self:
+        lengths = self.lengths(rows)
+        starts = np.append(0, lengths.cumsum())
+        if starts[-1] < SHORT_ROW * len(rows):
+            places = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
+            columns, values = self.columns.take(places).astype(np.intp), self.values.take(places)
+        else:
+            firsts, ends = self.starts[rows].tolist(), self.starts[rows + 1].tolist()
+            slices = list(map(slice, firsts, ends)) or [slice(0)]
+            columns = np.concatenate([self.columns[part] for part in slices], dtype=np.intp)
+            values = np.concatenate([self.values[part] for part in slices])
+        return type(self)(starts, columns, values, self.width)
+
+    def combine(self, weights: Values) -> Values:
+        """The weighted sum of the rows, as a dense vector."""
         total = np.zeros(self.width, np.float32)
-        np.add.at(total, columns, values * np.repeat(weights.astype("f4"), self.lengths(rows)))
+        each = np.repeat(weights.astype(np.float32), np.diff(self.starts))
+        np.add.at(total, self.columns, self.values * each)
         return total
 
-    def block(self, rows: Indices, columns: Indices) -> Values:
-        """The dense cells where some rows cross some distinct columns."""
-        places = np.full(self.width, -1, np.int32)
-        places[columns] = np.arange(len(columns))
-        found, values = self._entries(rows)
-        found = places.take(found)
-        hits = np.flatnonzero(found >= 0)
-        owners = np.searchsorted(self.lengths(rows).cumsum(), hits, side="right")
-        cells = np.zeros((len(rows), len(columns)), np.float32)
-        cells[owners, found[hits]] = values[hits]
+    def block(self, columns: Indices) -> Values:
+        """The dense cells of some distinct columns."""
+        wanted, order = np.zeros(self.width, bool), columns.argsort()
+        wanted[columns] = True
+        hits = np.flatnonzero(wanted.take(self.columns))
+        owners = np.searchsorted(self.starts[1:], hits, side="right")
+        cells = np.zeros((len(self), len(columns)), np.float32)
+        cells[owners, order[columns[order].searchsorted(self.columns[hits])]] = self.values[hits]
         return cells
-
-    def _entries(self, rows: Indices) -> tuple[Indices, Values]:
-        lengths = self.lengths(rows)
-        if (total := lengths.sum()) < SHORT_ROW * len(rows):
-            places = np.repeat(self.starts[rows + 1] - lengths.cumsum(), lengths) + np.arange(total)
-            return self.columns.take(places).astype(np.intp), self.values.take(places)
-        starts, ends = self.starts[rows].tolist(), self.starts[rows + 1].tolist()
-        slices = list(map(slice, starts, ends)) or [slice(0)]
-        return (
-            np.concatenate([self.columns[part] for part in slices], dtype=np.intp),
-            np.concatenate([self.values[part] for part in slices]),
-        )
 
 
 def largest(values: Values, count: int) -> Indices:

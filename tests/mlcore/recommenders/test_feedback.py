@@ -80,5 +80,6 @@ def test_sparse_rows_agree_with_the_dense_matrix(seed):
     dense = generator.normal(size=(6, 9)) * (generator.random((6, 9)) < 0.3)
     matrix = SparseRows.from_entries(*dense.nonzero(), dense[dense != 0], dense.shape)
     rows, columns = generator.permutation(6)[: seed % 5], generator.permutation(9)[:4]
-    assert matrix.combine(rows, rows + 1.0) == pytest.approx((rows + 1) @ dense[rows], abs=1e-5)
-    assert matrix.transposed().block(columns, rows) == pytest.approx(dense[rows][:, columns].T)
+    picked, across = matrix.picked(rows), matrix.transposed().picked(columns)
+    assert picked.combine(rows + 1.0) == pytest.approx((rows + 1) @ dense[rows], abs=1e-5)
+    assert across.block(rows) == pytest.approx(dense[rows][:, columns].T)
