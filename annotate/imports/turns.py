@@ -12,7 +12,7 @@ from annotate.items.models import Item
 from annotate.queue.models import Answer
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
-from moodcrowd.database import execute, on_postgresql, refresh_statistics
+from moodcrowd.database import execute, fetch_one, on_postgresql, refresh_statistics
 from moodcrowd.jobs.models import CancelledError, Job
 from moodcrowd.jobs.running import PostponedError
 
@@ -21,6 +21,8 @@ WORK_A_TURN = 1500
 """In rows. They take some tens of milliseconds."""
 CHARACTERS_A_ROW = 100
 """So much of a text costs as much to store and index as a row does."""
+LEAST_PAUSE = 0.002
+"""In seconds: long enough for a waiting writer to get in."""
 STORING = 0.4
 """The job's progress when the first row is written."""
 
@@ -33,19 +35,25 @@ def in_turns(
     If someone edits the questions that the rows were checked against, the job starts again.
     """
     make_room()
-    checked_against, done, held = study.questions, 0, 0.0
+    checked_against, done, pause, seen = study.questions, 0, 0.0, others_writes()
     for turn in turns_of(rows):
-        if not on_postgresql():  # SQLite has one writer, and the others get half its time.
-            time.sleep(held)
+        time.sleep(pause)
         with changing(study):
-            began = time.monotonic()
+            began, before, seen = time.monotonic(), seen, others_writes()
             if study.questions != checked_against:
                 raise PostponedError(0)
             write(turn)
             share = (done + 1) / (len(rows) + WORK_A_TURN)
             with suppress(CancelledError):
                 job.report(STORING + (1 - STORING) * share, "Storing")
-        done, held = done + len(turn), time.monotonic() - began
+        done += len(turn)
+        # SQLite has one writer. While others use it, they get half its time.
+        pause = LEAST_PAUSE if seen == before else time.monotonic() - began
+
+
+def others_writes() -> int:
+    """A number that moves when another process writes. PostgreSQL's writers need not take turns."""
+    return 0 if on_postgresql() else int(fetch_one("PRAGMA data_version")[0])
 
 
 def make_room() -> None:
