@@ -110,7 +110,7 @@ def find_items(study: Study, *, q: str, label: str, show: str, order: str) -> Fo
     verdict_filter = VERDICT_FILTERS.get(show, Q()) & (Q(label=label) if label else Q())
     items, verdicts = Item.objects.order_by("pk"), on_main.filter(verdict_filter)
 
-    among = chosen_ids(study, q, show)
+    among = chosen = chosen_ids(study, q, show)
     if among is not None and len(among) <= FEW_ITEMS:
         # A filter on the study as well would tempt the planner to walk the whole study.
         items, verdicts = items.filter(pk__in=list(among)), verdicts.filter(item__in=list(among))
@@ -126,7 +126,12 @@ def find_items(study: Study, *, q: str, label: str, show: str, order: str) -> Fo
     if verdict_filter:
         return Found(judged.count(), judged)
     every = Run(items.values_list("pk", flat=True), among)
-    total = every.count() if among is None or show == "unfinished" else len(among)
+    if show == "unfinished":
+        total = every.count()
+    elif chosen is None:
+        total = study.task_count + study.items.filter(NOT_A_TASK).count()
+    else:
+        total = len(chosen)
     if order == "file":
         return Found(total, every)
     unjudged = every.ids.filter(~Exists(on_main.filter(item=OuterRef("pk"))))

@@ -17,7 +17,7 @@ from annotate.studies.models import Study
 from mlcore.batches import batches
 from moodcrowd.database import insert_rows
 
-WORDS_A_ROW = 100
+WORDS_A_ROW = 25
 FEW_ITEMS = 2000
 """So many are quick to ask for by id."""
 
@@ -59,7 +59,7 @@ def items_holding(study: Study, query: str) -> BitMap64:
 def items_with_part(study: Study, part: str) -> BitMap64:
     found = BitMap64()
     rows = study.word_lists.filter(words__contains=part).values_list("words", "items")
-    for words, items in rows.iterator(20):
+    for words, items in rows.iterator(100):
         for word, holders in zip(words.split("\n"), items.split("\n"), strict=True):
             if part in word:
                 found |= BitMap64.deserialize(b64decode(holders))

@@ -65,9 +65,14 @@ class Queues:
 
     def drawn(self, *, without: Sequence[int]) -> list[int]:
         """The lowest lots nearly always hold some, and are few to sort."""
-        waiting = self.settled().exclude(item__in=without).values_list("item_id", flat=True)
         lowest = LOTS * LOW_LOTS // max(self.study.task_count, LOW_LOTS)
-        return list(waiting.alias(lot=BY_LOT).filter(lot__lt=lowest) or waiting[:LOW_LOTS])
+        low = self.study.items.alias(lot=by_lot("id")).filter(lot__lt=lowest)
+        by_id = Consensus.objects.filter(item__in=list(low.values_list("pk", flat=True)))
+        for verdicts in (by_id, self.study.verdicts.all()):
+            waiting = self.settled(verdicts).exclude(item__in=without)
+            if ids := list(waiting.values_list("item_id", flat=True)[: 2 * LOW_LOTS]):
+                break
+        return ids
 
     def count_disputed(self) -> int:
         """All, less the few that have left the queue: joining each to its item is far slower."""
@@ -76,18 +81,19 @@ class Queues:
         left = ruled.union(self.study.items.filter(NOT_A_TASK).values("pk"))
         return disputed.filter(study=self.study).count() - disputed.filter(item__in=left).count()
 
-    def unruled(self) -> QuerySet[Consensus]:
+    def unruled(self, verdicts: QuerySet[Consensus]) -> QuerySet[Consensus]:
         ruled = Ruling.objects.filter(question=self.question.name).values("item_id")
-        verdicts = self.study.verdicts.filter(question=self.question.name)
-        return verdicts.filter(item__role=Item.Role.TASK).exclude(item__in=ruled)
+        on_tasks = verdicts.filter(question=self.question.name, item__role=Item.Role.TASK)
+        return on_tasks.exclude(item__in=ruled)
 
     def disputed(self) -> QuerySet[Consensus]:
         # As a range, it would tempt SQLite away from the index that has this order.
-        return self.unruled().exclude(dispute=0).order_by("confidence", "item_id")
+        unruled = self.unruled(self.study.verdicts.all())
+        return unruled.exclude(dispute=0).order_by("confidence", "item_id")
 
-    def settled(self) -> QuerySet[Consensus]:
+    def settled(self, verdicts: QuerySet[Consensus]) -> QuerySet[Consensus]:
         finished = Q(item__answered__gte=F("item__cap"), tie=False)
-        return self.unruled().filter(finished).order_by(BY_LOT)
+        return self.unruled(verdicts).filter(finished).order_by(BY_LOT)
 
     @cached_property
     def doubts(self) -> dict[int, str]:
