@@ -24,6 +24,7 @@ API = "/api/v1/"
 REPEATS = 3
 SLOW_SECONDS = 0.3
 WEB_MEGABYTES = 100
+HELPER_STARTED = "(starts the helper)"
 PLACEHOLDER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
@@ -88,7 +89,6 @@ class Bench(Site):
         """Time a GET, unless the address takes none or has nothing to show."""
         if not re.search(self.only, name := name or address):
             return
-        known = self.processes()
         cost, reply = self.request("GET", address)
         if reply.status_code == 405:
             return
@@ -96,9 +96,10 @@ class Bench(Site):
             print("Not timed:", name, reply.status_code, file=sys.stderr)
             return
         # A slow request is timed once, unless it had to start the helper.
-        if cost.seconds < SLOW_SECONDS or self.processes() != known:
-            again = [self.request("GET", address)[0].seconds for _ in range(REPEATS)]
-            cost = cost._replace(seconds=statistics.median(again))
+        if cost.seconds < SLOW_SECONDS or HELPER_STARTED in cost.remark:
+            again = [self.request("GET", address)[0] for _ in range(REPEATS)]
+            seconds = statistics.median(each.seconds for each in again)
+            cost = cost._replace(seconds=seconds, remark=again[-1].remark)
         failure = f" status {reply.status_code}" * reply.is_server_error
         self.note(cost._replace(name=name, remark=(cost.remark + failure).strip()))
 
@@ -123,13 +124,15 @@ class Bench(Site):
 
     def request(self, method: str, address: str, **request: Any) -> tuple[Cost, httpx.Response]:
         meter.forget_peak(self.web)
-        before = meter.cpu_clocks(self.processes())
+        before = meter.cpu_clocks(known := self.processes())
         if not address.startswith(API):
             request["headers"] = {"Cookie": f"sessionid={self.cookies['sessionid']}"}
         reply = self.api.request(method, self.url + address, timeout=900, **request)
         seconds = meter.spent(before, meter.cpu_clocks(self.processes()))
-        loaded = " ".join(meter.heavy_libraries(self.web))
-        return Cost(method, address, seconds, meter.peak_megabytes(self.web), loaded), reply
+        loaded = meter.heavy_libraries(self.web) + [HELPER_STARTED] * (self.processes() != known)
+        return Cost(
+            method, address, seconds, meter.peak_megabytes(self.web), " ".join(loaded)
+        ), reply
 
     def processes(self) -> list[int]:
         """The web process, and the helper that does its heavy work."""
