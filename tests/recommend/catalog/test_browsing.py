@@ -16,7 +16,7 @@ from recommend.catalog.audio import set_audio
 from recommend.catalog.example import add_example_catalog
 from recommend.catalog.models import Track
 from recommend.catalog.revisions import catalog_version
-from tests.annotate.studies.test_access import routes
+from tests.everywhere.addresses import routes
 from tests.support.music import (
     MUSIC,
     SAD,
@@ -116,8 +116,10 @@ def test_deleting_needs_the_right_count_and_spares_a_studys_audio(api, owner, so
 
 def addresses(track):
     """Those of this section's own features, so that a new one is covered the day it is added."""
-    for route in routes(get_resolver().url_patterns):
-        route = re.sub(r"<(int:)?[^>]+>", lambda part: str(track) if part[1] else "4q", route)
+    for pattern, *_ in routes():
+        route = re.sub(
+            r"<(int:)?[^>]+>", lambda part: str(track) if part[1] else "4q", f"/{pattern}"
+        )
         if re.match("(/api/v1)?/music/", route):
             view = get_resolver().resolve(route).func
             if re.match(rf"recommend\.({FEATURES})\.", view.__module__):
