@@ -14,6 +14,6 @@ def neural_extra(needed_by: str) -> Iterator[None]:
         if (error.name or "").partition(".")[0] not in ("torch", "transformers"):
             raise
         raise InputError(
-            f"{needed_by} needs torch and transformers: run `pip install '.[neural]'` "
-            "in Moodcrowd's folder."
+            f"{needed_by} needs torch and transformers: `pip install torch transformers`. On Linux "
+            "that brings 3 GB of CUDA, unless torch comes from https://download.pytorch.org/whl/cpu."
         ) from None
