@@ -1,7 +1,7 @@
 """Writing many rows while annotators are at work: a brief transaction, a pause, and the next."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from django.db import connection
 
 from annotate.items.actions import NewItem
 from annotate.items.models import Item
-from annotate.queue.models import Answer
+from annotate.queue.models import Answer, Lease
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from moodcrowd.database import execute, fetch_one, on_postgresql, refresh_statistics
@@ -19,6 +19,8 @@ from moodcrowd.jobs.running import PostponedError
 Row = TypeVar("Row")
 WORK_A_TURN = 1500
 """In rows. They take some tens of milliseconds."""
+LONGEST_TURN = 20
+"""Times the usual. Long turns cost less in all, and are taken while they hold nobody up."""
 CHARACTERS_A_ROW = 100
 """So much of a text costs as much to store and index as a row does."""
 LEAST_PAUSE = 0.002
@@ -36,7 +38,8 @@ def in_turns(
     """
     make_room()
     checked_against, done, pause, seen = study.questions, 0, 0.0, others_writes()
-    for turn in turns_of(rows):
+    work = WORK_A_TURN
+    while turn := next_turn(rows, done, work):
         time.sleep(pause)
         with changing(study):
             began, before, seen = time.monotonic(), seen, others_writes()
@@ -49,6 +52,12 @@ def in_turns(
         done += len(turn)
         # SQLite has one writer. While others use it, they get half its time.
         pause = LEAST_PAUSE if seen == before else time.monotonic() - began
+        undisturbed = seen == before and not annotators_would_wait()
+        work = min(4 * work, LONGEST_TURN * WORK_A_TURN) if undisturbed else WORK_A_TURN
+
+
+def annotators_would_wait() -> bool:
+    return not on_postgresql() and Lease.objects.filter(state=Lease.State.OPEN).exists()
 
 
 def others_writes() -> int:
@@ -63,13 +72,14 @@ def make_room() -> None:
         execute("PRAGMA temp_store = MEMORY")
 
 
-def turns_of(rows: Sequence[Row]) -> Iterator[list[Row]]:
-    start = work = 0
-    for end, row in enumerate(rows, 1):
-        work += 1 + len(row.text) // CHARACTERS_A_ROW if isinstance(row, NewItem) else 1
-        if work >= WORK_A_TURN or end == len(rows):
-            yield list(rows[start:end])
-            start, work = end, 0
+def next_turn(rows: Sequence[Row], start: int, work: int) -> list[Row]:
+    turn = []
+    for row in rows[start : start + work]:
+        turn.append(row)
+        work -= 1 + len(row.text) // CHARACTERS_A_ROW if isinstance(row, NewItem) else 1
+        if work <= 0:
+            break
+    return turn
 
 
 def refresh_statistics_after(*, items: int, answers: int) -> None:

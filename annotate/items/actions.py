@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import Max, QuerySet
 
 from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
@@ -98,10 +99,13 @@ def item_ids(study: Study, keys: Sequence[str]) -> dict[str, int]:
     """The row ids of those `keys` that the study has."""
     if not study.items.exists():
         return {}
-    rows = study.items.values_list("key", "pk")
-    return {
-        key: pk for batch in batches(keys) for key, pk in stream_rows(rows.filter(key__in=batch))
-    }
+    found: dict[str, int] = {}
+    for batch in batches(keys):  # The ORM takes longer to prepare the keys than to find them.
+        among = f'study_id = %s AND "key" IN ({", ".join(["%s"] * len(batch))})'
+        with connection.cursor() as cursor:
+            cursor.execute(f'SELECT "key", id FROM annotate_item WHERE {among}', [study.pk, *batch])
+            found.update(cursor.fetchall())
+    return found
 
 
 def set_role(study: Study, items: QuerySet[Item], role: Item.Role) -> None:

@@ -23,6 +23,7 @@ class Killed(BaseException):
 def in_the_third_turn(monkeypatch):
     """Arranges for something to happen once, after two turns of rows have been stored."""
     monkeypatch.setattr(turns, "WORK_A_TURN", 20)
+    monkeypatch.setattr(turns, "LONGEST_TURN", 1)
     add, calls = writing.Writer.add, []
 
     def arrange(event):
