@@ -7,7 +7,7 @@ import pandas as pd
 
 from mlcore.errors import InputError
 from mlcore.tables import Role, Shape, read_table, read_votes, shapes
-from moodcrowd.columns import add_column_flags, chosen_columns
+from moodcrowd.commands._columns import add_column_flags, chosen_columns
 
 LEXICON = Shape(
     "lexicon",

@@ -13,7 +13,7 @@ from mlcore.aggregation.traces import DIMENSIONS
 from mlcore.errors import InputError
 from mlcore.tables import Role, Shape, label_key, read_items, read_table, read_votes
 from mlcore.tables.shapes import ANNOTATOR, ITEM
-from moodcrowd.columns import ITEM_ROLES, VOTE_ROLES, add_column_flags, chosen_columns
+from moodcrowd.commands._columns import ITEM_ROLES, VOTE_ROLES, add_column_flags, chosen_columns
 
 logger = logging.getLogger("mlcore")
 

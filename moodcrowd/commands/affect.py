@@ -15,14 +15,8 @@ from mlcore.affect.norms import RATING_SCALE, Norms, check_scale
 from mlcore.affect.zones import THRESHOLD, UNKNOWN, mood_at, polarity_at, sweep
 from mlcore.errors import InputError
 from mlcore.tables import read_labelled, read_norms, read_texts
-from moodcrowd.columns import (
-    LABELLED_ROLES,
-    NORM_ROLES,
-    add_column_flags,
-    chosen_columns,
-    print_csv,
-    print_report,
-)
+from moodcrowd.commands._columns import LABELLED_ROLES, NORM_ROLES, add_column_flags, chosen_columns
+from moodcrowd.commands._printing import print_csv, print_report
 
 logger = logging.getLogger("mlcore.affect")
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from mlcore.aggregation import METHODS, fit_scale, fit_sets, fit_traces
 from mlcore.aggregation.traces import DIMENSIONS
-from moodcrowd.columns import print_csv
+from moodcrowd.commands._printing import print_csv
 from moodcrowd.commands._votes import Study, add_study_flags, read_study
 
 COLUMNS = ["item", "label", "confidence", "tie"]

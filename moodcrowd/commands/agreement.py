@@ -11,7 +11,7 @@ from typing import Any
 from mlcore.aggregation.traces import DIMENSIONS
 from mlcore.agreement import report, scale_report, set_report, span_report, trace_report
 from mlcore.quality import suspects
-from moodcrowd.columns import print_report
+from moodcrowd.commands._printing import print_report
 from moodcrowd.commands._votes import Study, add_study_flags, read_study
 
 BY_KIND: dict[str, Callable[[Study, int], dict[str, Any]]] = {

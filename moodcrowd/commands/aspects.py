@@ -9,13 +9,8 @@ from typing import TYPE_CHECKING
 
 from mlcore.aspects.mentions import METHODS, Guidance, annotated_texts
 from mlcore.errors import InputError
-from moodcrowd.columns import (
-    ASPECT_ROLES,
-    add_column_flags,
-    chosen_columns,
-    print_csv,
-    print_report,
-)
+from moodcrowd.commands._columns import ASPECT_ROLES, add_column_flags, chosen_columns
+from moodcrowd.commands._printing import print_csv, print_report
 
 if TYPE_CHECKING:
     from mlcore.aspects.tagging.tagger import Tagger

@@ -13,8 +13,9 @@ import pandas as pd
 from mlcore.errors import InputError
 from mlcore.evaluation.plot import accuracy_plot
 from mlcore.tables import shapes
-from moodcrowd.columns import add_column_flags, print_report
 from moodcrowd.commands import _labelled
+from moodcrowd.commands._columns import add_column_flags
+from moodcrowd.commands._printing import print_report
 
 SHOWN = ["model", "accuracy", "deviation", "macro_f1", "worse_than_best"]
 

@@ -8,7 +8,7 @@ import argparse
 from mlcore.aggregation import METHODS
 from mlcore.errors import InputError
 from mlcore.lexicon import RULES, build_lexicon
-from moodcrowd.columns import print_csv
+from moodcrowd.commands._printing import print_csv
 from moodcrowd.commands._votes import add_study_flags, read_study
 
 

@@ -20,7 +20,8 @@ from mlcore.moods.rules import RULES
 from mlcore.moods.tags.dumps import read_folksonomy, read_tag_dump
 from mlcore.moods.tags.statistics import cluster_similarity, tag_statistics
 from mlcore.moods.tags.tracks import TaggedTracks
-from moodcrowd.columns import TAG_ROLES, add_column_flags, chosen_columns, print_csv, print_report
+from moodcrowd.commands._columns import TAG_ROLES, add_column_flags, chosen_columns
+from moodcrowd.commands._printing import print_csv, print_report
 
 logger = logging.getLogger("mlcore.moods")
 

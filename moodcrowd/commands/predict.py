@@ -7,7 +7,8 @@ import argparse
 
 from mlcore.classify import load
 from mlcore.tables import read_texts
-from moodcrowd.columns import add_column_flags, chosen_columns, print_csv
+from moodcrowd.commands._columns import add_column_flags, chosen_columns
+from moodcrowd.commands._printing import print_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,13 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from mlcore.errors import InputError
 from mlcore.recommenders.recipes import MODELS, parse_recipe
-from moodcrowd.columns import (
-    INTERACTION_ROLES,
-    add_column_flags,
-    chosen_columns,
-    print_csv,
-    print_report,
-)
+from moodcrowd.commands._columns import INTERACTION_ROLES, add_column_flags, chosen_columns
+from moodcrowd.commands._printing import print_csv, print_report
 
 if TYPE_CHECKING:
     from mlcore.recommenders.feedback import Feedback

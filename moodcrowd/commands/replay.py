@@ -8,7 +8,7 @@ import logging
 
 from mlcore.aggregation import METHODS
 from mlcore.voting import replay
-from moodcrowd.columns import print_csv
+from moodcrowd.commands._printing import print_csv
 from moodcrowd.commands._votes import add_study_flags, read_study
 
 logger = logging.getLogger("mlcore")

@@ -20,8 +20,8 @@ from mlcore.lexicon import highlights_by_item
 from mlcore.tables import Role
 from mlcore.tables.columns.cells import unify_labels
 from mlcore.vectors.files.reading import read_vectors
-from moodcrowd.columns import print_report
 from moodcrowd.commands import _labelled
+from moodcrowd.commands._printing import print_report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

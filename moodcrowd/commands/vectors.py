@@ -22,13 +22,8 @@ from mlcore.vectors.files.reading import read_vectors
 from mlcore.vectors.files.writing import FORMATS, vector_lines, write_norms, write_vectors
 from mlcore.vectors.training import LIMITS, METHODS, Settings, train_vectors
 from mlcore.vectors.word_vectors import WordVectors
-from moodcrowd.columns import (
-    LABELLED_ROLES,
-    NORM_ROLES,
-    add_column_flags,
-    chosen_columns,
-    print_report,
-)
+from moodcrowd.commands._columns import LABELLED_ROLES, NORM_ROLES, add_column_flags, chosen_columns
+from moodcrowd.commands._printing import print_report
 
 logger = logging.getLogger("mlcore.vectors")
 

@@ -4,7 +4,8 @@ import json
 import numpy as np
 import pandas as pd
 
-from moodcrowd.columns import add_column_flags, chosen_columns, print_csv, print_report
+from moodcrowd.commands._columns import add_column_flags, chosen_columns
+from moodcrowd.commands._printing import print_csv, print_report
 
 REPORT = {
     "alpha": np.float64(0.51234),

@@ -1,6 +1,5 @@
-"""What commands share: the flags that name a file's columns, and printing results."""
+"""Printing tables and reports."""
 
-import argparse
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -13,34 +12,7 @@ from mlcore.writers.values import as_cell, is_missing
 if TYPE_CHECKING:
     import pandas as pd
 
-ITEM_ROLES = ("item", "text", "audio", "truth")
-VOTE_ROLES = ("item", "annotator", "label", "keywords", "text", "truth")
-LABELLED_ROLES = ("text", "label")
-TAG_ROLES = ("track_id", "artist", "title", "tag", "weight")
-ASPECT_ROLES = ("sentence_id", "text", "term", "start", "end", "polarity")
-INTERACTION_ROLES = ("user", "item", "rating", "weight", "time", "text")
-NORM_ROLES = ("word", "valence", "arousal")
 PRINTED_ROWS = 50_000
-
-
-def add_column_flags(parser: argparse.ArgumentParser, *roles: str) -> None:
-    """Add `--label-column` and its like, once for each role."""
-    group = parser.add_argument_group("columns", "needed only where a file's names are unclear")
-    for role in dict.fromkeys(roles):
-        group.add_argument(f"--{role.replace('_', '-')}-column", metavar="NAME")
-    if "annotator" in roles:
-        about = "a wide table's annotators, separated by commas"
-        group.add_argument("--annotators-column", metavar="NAMES", help=about)
-
-
-def chosen_columns(options: argparse.Namespace, *roles: str) -> dict[str, str]:
-    """The reader's `columns` argument: all the column flags given, or those for `roles`."""
-    given = {
-        name.removesuffix("_column"): column
-        for name, column in vars(options).items()
-        if name.endswith("_column") and column is not None
-    }
-    return {role: column for role, column in given.items() if not roles or role in roles}
 
 
 def print_csv(frame: "pd.DataFrame", *, digits: int = 6) -> None:
@@ -53,7 +25,7 @@ def print_csv(frame: "pd.DataFrame", *, digits: int = 6) -> None:
             yield from zip(*columns, strict=True)
 
     for chunk in WRITERS["csv"].write(dict.fromkeys(map(str, frame.columns), object), rows()):
-        _print_bytes(chunk)
+        print_bytes(chunk)
 
 
 def print_report(report: Mapping[str, Any], *, as_json: bool = False) -> None:
@@ -62,10 +34,10 @@ def print_report(report: Mapping[str, Any], *, as_json: bool = False) -> None:
     encoded = orjson.dumps(report, default=_plain, option=options)
     if not as_json:
         encoded = "\n".join(_report_lines(orjson.loads(encoded))).strip("\n").encode()
-    _print_bytes(encoded + b"\n")
+    print_bytes(encoded + b"\n")
 
 
-def _print_bytes(data: bytes) -> None:
+def print_bytes(data: bytes) -> None:
     """Output is UTF-8 in any locale."""
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
