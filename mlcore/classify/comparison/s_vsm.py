@@ -36,7 +36,7 @@ def compare_s_vsm(
     """Where texts have recordings, every model is scored on those texts alone."""
     examples = contest.examples(texts, labels)
     sounds = _sounds(examples, listen, contest)
-    heard = ~np.isnan(sounds).any(axis=1)
+    heard = np.asarray(~np.isnan(sounds).any(axis=1))
     if with_audio := len(set(examples.texts[heard])) >= MIN_TEXTS:
         if not heard.all():
             contest.notes.append(f"Compared on the {heard.sum():,} texts that have a recording.")
