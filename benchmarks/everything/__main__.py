@@ -33,11 +33,13 @@ def on_new_site(part: str, size: int, only: str) -> list[Cost]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", action="append", choices=USUAL, help="default: all")
+    parser.add_argument(
+        "--part", action="append", choices=USUAL, help="default: all but large_study"
+    )
     parser.add_argument("--size", type=int, help="in place of the part's usual one")
     parser.add_argument("--only", default="", help="a pattern for the addresses and commands")
     options = parser.parse_args()
-    for part in options.part or USUAL:
+    for part in options.part or [part for part in USUAL if part != "large_study"]:
         usual, unit = USUAL[part]
         sizes = [(options.size or usual) * times for times in (1, 10)]
         costs = [on_new_site(part, size, options.only) for size in sizes]

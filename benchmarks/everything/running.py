@@ -11,12 +11,12 @@ from benchmarks.everything.meter import Cost
 USUAL = {
     "study": (10_000, "items"),
     "large_study": (100_000, "items"),
-    "exports": (10_000, "items"),
-    "learning": (2000, "texts"),
+    "exports": (2000, "items"),
+    "learning": (1000, "texts"),
     "music": (2000, "tracks"),
-    "products": (1000, "reviews"),
+    "products": (500, "reviews"),
     "games": (100, "clips"),
-    "commands": (2000, "items, texts or tracks"),
+    "commands": (500, "items, texts or tracks"),
 }
 """By part: the size that a researcher is likely to have."""
 

@@ -18,7 +18,7 @@ LINES = [
     "aspects reviews.csv",
     "moods tags.csv --estimate",
     "affect lyrics.csv --norms norms.csv.gz",
-    "recommend plays.csv",
+    "recommend plays.csv --model item-knn",
 ]
 
 
