@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from django.db import transaction
+from django.db import connection, transaction
 
 from annotate.columns.reading import read_rows
 from annotate.imports.staging import discard, files_of, staged_upload
@@ -26,6 +26,12 @@ EVENT.append(Role("context", ("situation",), "id", required=False))
 NAMES = [replace(ROLES[name], required=True, blank=True) for name in ("artist", "title")]
 SHAPES = [Shape("interactions", (*EVENT, *NAMES)), Shape("interactions", (*EVENT, ROLES["item"]))]
 KEYS = ["listener", "track_id", "time", "context"]
+# Through the ORM, this takes several times as long as all the rest of an import.
+UPSERT = f"""
+    INSERT INTO {Interaction._meta.db_table} ({", ".join(KEYS)}, rating, weight)
+    VALUES (%s, %s, %s, %s, %s, %s) ON CONFLICT ({", ".join(KEYS)})
+    DO UPDATE SET rating = excluded.rating, weight = excluded.weight
+"""
 
 
 def run_import(job: Job) -> dict[str, Any]:
@@ -67,11 +73,6 @@ def tracks_of(rows: pd.DataFrame) -> pd.Series:
 
 
 def store(events: pd.DataFrame) -> None:
-    with transaction.atomic():
-        Interaction.objects.bulk_create(
-            [Interaction(**row) for row in events.to_dict("records")],
-            update_conflicts=True,
-            unique_fields=["listener", "track", "time", "context"],
-            update_fields=["rating", "weight"],
-        )
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(UPSERT, events.to_numpy(object).tolist())
         TRACKS.note_feedback()
