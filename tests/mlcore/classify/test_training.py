@@ -128,3 +128,13 @@ def test_highlights_may_be_missing_but_must_fit_their_text():
     assert train(texts, labels, model="ngrams", highlights=highlights).labels == ["a", "b"]
     with pytest.raises(InputError, match="outside its text: 'good soup'"):
         train(texts, labels, model="ngrams", highlights=[[[[0, 40]]]] * 4)
+
+
+def test_cross_fit_of_a_very_large_corpus_still_never_sees_a_texts_own_label(monkeypatch):
+    monkeypatch.setattr("mlcore.classify.training.MOST_CROSS_FITTED", 150)
+    chance = np.random.default_rng(0)
+    texts = [f"w{word}x" for word in chance.permutation(10**5)[:200]] * 2
+    labels = np.tile(chance.integers(2, size=200), 2)
+    guessed = cross_fit(texts, labels).to_numpy()
+    assert np.allclose(guessed.sum(axis=1), 1)
+    assert (guessed.argmax(axis=1) == labels).mean() < 0.62
