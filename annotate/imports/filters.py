@@ -1,10 +1,11 @@
-"""Leaving out new items that are not worth a vote."""
+"""Leaving out new items that are not worth a vote, and the votes of people who were erased."""
 
 from collections import Counter
 
 from annotate.imports.actions import Options
 from annotate.imports.plan import Plan
 from annotate.items.actions import NewItem
+from annotate.people.privacy import erased_among
 from annotate.studies.models import Study
 from mlcore.text.duplicates import near_duplicates
 from mlcore.text.filters import FEWEST_CHARACTERS, MOST_HASHTAGS, tweet_rejection
@@ -18,7 +19,19 @@ REASONS = {
 
 
 def apply_filters(study: Study, plan: Plan, options: Options) -> dict[str, int]:
-    """Take items and their votes out of `plan`, and count them by reason."""
+    """Take items and votes out of `plan`, and count them by reason."""
+    return drop_items(study, plan, options) | drop_erased(study, plan)
+
+
+def drop_erased(study: Study, plan: Plan) -> dict[str, int]:
+    if not (erased := erased_among(study, (vote.annotator for vote in plan.votes))):
+        return {}
+    before = len(plan.votes)
+    plan.votes = [vote for vote in plan.votes if vote.annotator not in erased]
+    return {"votes of people who were erased": before - len(plan.votes)}
+
+
+def drop_items(study: Study, plan: Plan, options: Options) -> dict[str, int]:
     if not (options.tweet_filters or options.remove_near_duplicates):
         return {}
     texts = [item for item in plan.items if item.text and not item.audio]

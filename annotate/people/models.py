@@ -110,3 +110,10 @@ ACCOUNT_ROLES = [(role.value, role.label) for role in (Role.REVIEWER, Role.OWNER
 SETTABLE_STATUSES = [
     pair for pair in Member.Status.choices if pair[0] != Member.Status.SCREENED_OUT
 ]
+
+
+class ErasedName(models.Model):
+    """Keeps an erased person out of later imports. It does not say which member they were."""
+
+    study = models.ForeignKey("annotate.Study", models.CASCADE, related_name="erased_names")
+    digest = models.CharField(max_length=64, primary_key=True)

@@ -3,7 +3,7 @@
 A feature that stores more about a member lists a `PersonalData` in `PERSONAL`, in its `privacy.py`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,10 @@ from django.contrib.auth.models import User
 from annotate.people.actions import set_account_role
 from annotate.people.models import Member, Role, new_pseudonym
 from annotate.queue.models import Lease
+from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from mlcore.errors import InputError
+from moodcrowd.accounts.actions import digest_of
 from moodcrowd.accounts.privacy import AccountData
 from moodcrowd.features import collect
 
@@ -44,7 +46,10 @@ def personal_data(member: Member) -> dict[str, Any]:
 
 def erase_identity(member: Member) -> None:
     """Their answers stay, under a new pseudonym that nothing stored links to them."""
-    with changing(member.study):
+    study = member.study
+    with changing(study):
+        for name in filter(None, (member.name, member.pseudonym)):
+            study.erased_names.get_or_create(digest=name_digest(study, name))
         Member.objects.filter(pk=member.pk).update(
             pseudonym=new_pseudonym(),
             role=Role.ANNOTATOR,
@@ -52,12 +57,22 @@ def erase_identity(member: Member) -> None:
             **dict.fromkeys(("name", "status_reason"), ""),
             **dict.fromkeys(("user", "token", "invite")),
         )
-        if not member.study.members.filter(role=Role.OWNER).exists():
-            raise InputError(f"“{member.study.title}” needs another owner first.")
+        if not study.members.filter(role=Role.OWNER).exists():
+            raise InputError(f"“{study.title}” needs another owner first.")
         member.leases.update(reason="")
         for part in collect("privacy", "PERSONAL"):
             part.erase(member)
     member.refresh_from_db()
+
+
+def name_digest(study: Study, name: str) -> str:
+    return digest_of(f"{study.pk} {name}")
+
+
+def erased_among(study: Study, names: Iterable[str]) -> set[str]:
+    """A file's votes under these names would bring the person back, and count twice."""
+    erased = set(study.erased_names.values_list("digest", flat=True))
+    return {name for name in set(names) if name_digest(study, name) in erased} if erased else set()
 
 
 def memberships_of(account: User) -> list[Member]:

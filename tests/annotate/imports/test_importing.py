@@ -6,6 +6,7 @@ import pytest
 
 from annotate.imports.models import StagedUpload
 from annotate.items.models import Item
+from annotate.people.privacy import erase_identity
 from annotate.studies.actions import rename_label
 from mlcore.writers import WRITERS
 from moodcrowd.storage import files_under
@@ -43,6 +44,17 @@ def test_votes_attach_to_known_items(api, study):
     ]
     assert not StagedUpload.objects.exists()
     assert set(files_under(study.folder)) == stored
+
+
+def test_an_erased_persons_votes_do_not_come_back_from_an_old_file(api, study):
+    import_file(api, study, ITEMS)
+    import_file(api, study, VOTES)
+    own_export = fetch(api, study, "export/votes.csv")
+    erase_identity(study.members.get(name="ann"))
+    for old in (VOTES, own_export):
+        assert import_file(api, study, old)["left_out"] == {"votes of people who were erased": 2}
+    assert study.answers.count() == 3
+    assert not study.members.filter(name="ann").exists()
 
 
 FRENCH = [["item", "text"], ["1", "Un été très chaud"], ["2", "Ça va, merci"]]
