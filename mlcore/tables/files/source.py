@@ -21,7 +21,9 @@ from mlcore.tables.files.limits import MEGABYTE
 FilePath = str | os.PathLike[str]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 CHUNK_BYTES = 8 * MEGABYTE
+# With any more, a few words of French are taken for Russian or Czech.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
+_ANOTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{5}")
 
 
 @dataclass
@@ -89,12 +91,15 @@ class Source:
 
         sample = b" ".join(word for word in piece.split() if not word.isascii())
         found = chardet.detect(sample, max_bytes=len(sample), include_encodings=ENCODINGS)
+        encoding = found["encoding"] or "utf-8"
+        if encoding.endswith("1252") and _ANOTHER_SCRIPT.search(sample):
+            raise self._not_text()
+        if not encoding.lower().startswith("utf"):
+            self.notes.append(f"Read as {encoding}. If letters look wrong, save the file as UTF-8.")
         blocks = iter(partial(_rewound(stream).read, MEGABYTE), b"")
         text = self.cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
-            text.writelines(
-                map(str.encode, codecs.iterdecode(blocks, found["encoding"] or "utf-8"))
-            )
+            text.writelines(map(str.encode, codecs.iterdecode(blocks, encoding)))
         except UnicodeError:
             raise self._not_text() from None
         return text

@@ -195,3 +195,8 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(saved, name):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*absent\.csv"):
         read_items(tmp_path / "absent.csv")
+
+
+def test_another_scripts_encoding_is_refused_and_not_read_as_western(saved):
+    with pytest.raises(InputError, match="UTF-8"):
+        read_texts(saved("id,text\n1,Это очень хороший фильм\n".encode("cp1251")))
