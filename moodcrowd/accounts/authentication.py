@@ -1,4 +1,4 @@
-"""`Authorization: Token …`"""
+"""`Authorization: Token …`, or `Bearer …`, which is what Prometheus and many clients send."""
 
 from typing import Any
 
@@ -6,11 +6,20 @@ from django.contrib.auth.models import AnonymousUser, User
 from drf_spectacular.authentication import TokenScheme
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
 
 from moodcrowd.accounts.actions import TOKEN_PREFIX, digest_of
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, Any] | None:
+        scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        if scheme.lower() not in ("token", "bearer"):
+            return None
+        if not (key := key.strip()).isascii() or not key:
+            raise AuthenticationFailed("This token is not valid.")
+        return self.authenticate_credentials(key)
+
     def authenticate_credentials(self, key: str) -> tuple[Any, str | None]:
         """An account's token gives its user. Any other is left in `request.auth` for a study."""
         if not key.startswith(TOKEN_PREFIX):

@@ -46,7 +46,7 @@ def delete_account(user: User, *, heir: str = "") -> None:
         admins = User.objects.filter(is_superuser=True, is_active=True).order_by("pk")
         others = [admin for admin in admins.select_for_update() if admin != user]
         if list(admins_who_can_sign_in()) == [user] or (user.is_superuser and not others):
-            raise InputError("This is the site's last admin. Invite another admin first.")
+            raise InputError("This is the last admin who can sign in. Invite another first.")
         successor = account_named(heir, user) if heir else next(iter(others), None)
         for part in collect("privacy", "ACCOUNT"):
             if part.erase:

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from django.conf import settings
+
 from mlcore.errors import InputError
 from moodcrowd.site import open_site
 
@@ -14,8 +16,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     open_site()
+    from django.contrib.auth.models import User
+
     from moodcrowd.operations.backups import back_up
 
+    if not User.objects.exists():
+        raise InputError(
+            f"There is no site in {settings.DATABASES['default']['NAME']}. "
+            "Set MOODCROWD_HOME and DATABASE_URL as the site has them."
+        )
     try:
         back_up(options.file)
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import argparse
 import ctypes
+import logging
 import platform
 import shutil
 import tempfile
@@ -28,6 +29,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         from moodcrowd import aside
         from moodcrowd.wsgi import application
 
+        logging.getLogger("gunicorn.error").handlers = logging.root.handlers  # The site's format.
         aside.address = self.folder / "aside"
         return application
 

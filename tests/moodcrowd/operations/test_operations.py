@@ -13,6 +13,8 @@ from moodcrowd.jobs.actions import request_job
 from moodcrowd.jobs.models import Job
 from tests.support.studies import KEYWORDS, LABEL, Annotator, client_with
 
+OWN_SETTINGS = {"DJANGO_SETTINGS_MODULE": "moodcrowd.settings"}
+
 
 def test_metrics_are_for_admins_and_count_the_work(make_study, api):
     Annotator(make_study(2)).work()
@@ -20,6 +22,23 @@ def test_metrics_are_for_admins_and_count_the_work(make_study, api):
     admin = client_with(issue_token(ensure_user("monitor", admin=True), "tests"))
     lines = admin.get("/api/v1/metrics/").text.splitlines()
     assert {"moodcrowd_paid_answers 2", 'moodcrowd_jobs{state="failed"} 0'} <= set(lines)
+
+
+def test_prometheus_may_send_its_token_as_a_bearer(client, db):
+    token = issue_token(ensure_user("monitor", admin=True), "tests")
+    assert (
+        client.get("/api/v1/metrics/", headers={"Authorization": f"Bearer {token}"}).text[0] == "#"
+    )
+
+
+def test_a_backup_of_the_wrong_home_is_refused(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-m", "moodcrowd", "backup", tmp_path / "site.zip"],
+        env=os.environ | {"MOODCROWD_HOME": str(tmp_path), "DATABASE_URL": ""} | OWN_SETTINGS,
+        capture_output=True,
+    )
+    assert (done.returncode, b"There is no site" in done.stderr) == (2, True)
+    assert not (tmp_path / "site.zip").exists()
 
 
 def test_a_site_whose_jobs_are_stuck_is_healthy_but_not_ready(client, db):
