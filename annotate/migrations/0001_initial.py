@@ -101,6 +101,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='ErasedName',
+            fields=[
+                ('digest', models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='erased_names', to='annotate.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Extraction',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
