@@ -9,8 +9,9 @@ STUDY = "studies/texts/"
 QUERIES = {"/neighbours/": ["word=good"], "/vectors/PK/": ["", "word=good"]}
 
 
-def first_word(text: str) -> list[list[int]]:
-    return [[0, len(text.split()[0])]]
+def longest_word(text: str) -> list[list[int]]:
+    start = text.index(word := max(text.split(), key=len))
+    return [[start, start + len(word)]]
 
 
 def fill(bench: Bench, size: int) -> None:
@@ -22,7 +23,12 @@ def fill(bench: Bench, size: int) -> None:
     bench.send("POST", "studies/", json=study)
     bench.send("PATCH", f"{STUDY}model/", json={"automatic": False})
     items = ((n, text) for n, (text, _) in enumerate(texts))
-    votes = ((n, "a", label, first_word(text)) for n, (text, label) in enumerate(texts) if n % 5)
+    votes = (
+        (n, name, label, longest_word(text))
+        for n, (text, label) in enumerate(texts)
+        if n % 5
+        for name in "ab"
+    )
     for header, rows in (("item,text", items), ("item,annotator,label,keywords", votes)):
         bench.upload(f"{STUDY}imports/", write_csv(bench.home / "rows.csv", header, rows))
         bench.work(chores=False)
@@ -40,6 +46,6 @@ def fill(bench: Bench, size: int) -> None:
 
 
 def visit(bench: Bench) -> None:
-    ids = {"slug": "texts", "pk": VectorSet.objects.earliest("pk").pk, "number": 1}
+    ids = {"slug": "texts", "pk": VectorSet.objects.latest("pk").pk, "number": 1}
     ids |= {"extension": "csv", "form": "word2vec"}
     bench.visit_all("<slug:slug>/.*(model|vectors|aspects|grown)", ids, QUERIES)
