@@ -51,10 +51,14 @@ def model(request: HttpRequest, member: Member) -> HttpResponse:
 def tried(lineage: Lineage, text: str) -> dict[str, Any]:
     (prediction,) = predict(lineage, [text], explain=True)
     words = prediction["words"]
+    if prediction["confidence"] is None:  # A number is as much explained by what lowers it.
+        marked = [word for word in words if abs(word["weight"]) >= abs(words[0]["weight"]) / 2]
+    else:
+        marked = [word for word in words if word["weight"] > 0]
     return {
         "tried": Item(text=text),
         "prediction": prediction,
-        "marks": [[list(span) for word in words if word["weight"] > 0 for span in word["spans"]]],
+        "marks": [[list(span) for word in marked for span in word["spans"]]],
     }
 
 

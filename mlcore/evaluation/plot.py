@@ -5,12 +5,12 @@ from html import escape
 from math import ceil, floor
 from typing import Any
 
-LEFT, WIDTH, ROW = 240, 420, 22
+ROW = 36
 
 
 def accuracy_plot(comparison: Mapping[str, Any]) -> str:
     """A dot for each split, and a bar around each mean. Bars that do not overlap differ by
-    Tukey's HSD. It is drawn in the colour of the text around it.
+    Tukey's HSD. It takes the width and the text colour of what is around it.
     """
     models, pair = comparison["models"], comparison["pairs"][0]
     reach = (pair["tukey_high"] - pair["difference"]) / 2
@@ -20,26 +20,29 @@ def accuracy_plot(comparison: Mapping[str, Any]) -> str:
     most = min(100, ceil((max(every) + reach) * 100 / step) * step) or step
     bottom = ROW * len(models)
 
-    def x(accuracy: float) -> float:
-        return round(
-            LEFT + WIDTH * (min(max(100 * accuracy, least), most) - least) / (most - least)
-        )
+    def x(accuracy: float) -> str:
+        return f"{6 + 88 * (min(max(100 * accuracy, least), most) - least) / (most - least):.1f}%"
+
+    def line(start: float, end: float, top: int, foot: int, opacity: float = 1) -> str:
+        ends = f'x1="{x(start)}" x2="{x(end)}" y1="{top}" y2="{foot}"'
+        return f'<line {ends} stroke="currentColor" stroke-width="2" opacity="{opacity}"/>'
 
     shapes = [
-        f'<path d="M{x(tick / 100)} 0V{bottom}" stroke="currentColor" opacity=".15"/>'
-        f'<text x="{x(tick / 100)}" y="{bottom + 16}" text-anchor="middle">{tick}%</text>'
+        line(tick / 100, tick / 100, 0, bottom, 0.08)
+        + f'<text x="{x(tick / 100)}" y="{bottom + 16}" text-anchor="middle">{tick}%</text>'
         for tick in range(least, most + 1, step)
     ]
     for row, model in enumerate(models):
-        y, mean = ROW * row + ROW // 2, model["accuracy"]
+        y, mean = ROW * row + 26, model["accuracy"]
+        side = ("start", "middle", "end", "end")[int(3 * (100 * mean - least) / (most - least))]
+        name = escape(model["model"])
         shapes += [
-            f'<text x="{LEFT - 12}" y="{y + 4}" text-anchor="end">{escape(model["model"])}</text>',
-            f'<path d="M{x(mean - reach)} {y}H{x(mean + reach)}M{x(mean)} {y - 7}v14" '
-            'stroke="currentColor" stroke-width="2"/>',
+            f'<text x="{x(mean)}" y="{y - 10}" text-anchor="{side}">{name}</text>',
+            line(mean - reach, mean + reach, y, y) + line(mean, mean, y - 6, y + 6),
             *(f'<circle cx="{x(a)}" cy="{y}" r="4" opacity=".2"/>' for a in model["accuracies"]),
         ]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{LEFT + WIDTH + 24}" '
-        f'height="{bottom + 24}" fill="currentColor" font-family="sans-serif" font-size="13" '
-        f'role="img" aria-label="The accuracy of each model on each split">{"".join(shapes)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="{bottom + 24}" '
+        'fill="currentColor" font-family="sans-serif" font-size="12" role="img" '
+        f'aria-label="The accuracy of each model on each split">{"".join(shapes)}</svg>'
     )

@@ -181,7 +181,7 @@ def test_numbers_get_regression_and_sets_get_several_labels(
     found = api.post(url(study, "predict/"), {"texts": ["great soup", "awful soup"]}).json()
     matches = study.questionnaire["label"].matches
     assert all(map(matches, [each["label"] for each in found["predictions"]], values))
-    assert pages.post(f"/studies/{study.slug}/model/", {"text": "great"}).status_code == 200
+    assert "awful</mark>" in pages.post(f"/studies/{study.slug}/model/", {"text": "awful"}).text
 
 
 def test_the_comparison_runs_as_a_job_and_has_a_page(study, api, pages):
