@@ -57,5 +57,6 @@ def unaffordable_items(study: Study, progress: Progress) -> int:
 
 
 def pilot_findings(study: Study) -> dict[str, Any]:
-    reports = viewed_result(study, AGREEMENT).data.get("questions", {})
-    return {"report": reports.get(lead_question(study).name), "changed": asks_otherwise(study)}
+    result = viewed_result(study, AGREEMENT)
+    report = result.data.get("questions", {}).get(lead_question(study).name)
+    return {"report": report, "is_current": result.current, "changed": asks_otherwise(study)}
