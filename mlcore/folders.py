@@ -71,6 +71,8 @@ class FolderKind:
     @contextmanager
     def reading(self, folder: Path) -> Iterator[Any]:
         """The contents. If the block finds that they do not fit, that is reported as damage."""
+        if folder.suffix == ".zip" and folder.is_file():
+            raise InputError(f"Unzip {folder} first, and give the folder that it makes.")
         if not (folder / MANIFEST).is_file():
             raise InputError(f"{folder} holds no {self.name}: it has no {MANIFEST}.")
 

@@ -55,7 +55,8 @@ class TextsSerializer(serializers.Serializer[Any]):
 class PredictionsSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField()
     predictions = serializers.ListField(
-        child=serializers.DictField(), help_text="`label`, `confidence` and `probabilities`."
+        child=serializers.DictField(),
+        help_text="`label`, `confidence` and `probabilities`: null for an empty text.",
     )
 
 

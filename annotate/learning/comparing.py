@@ -1,5 +1,7 @@
 """The job that runs the papers' two comparisons on a study's labels."""
 
+import io
+
 from django.core.files.storage import default_storage
 
 from annotate.consensus.freshness import CONSENSUS, computing, stored_revision
@@ -28,7 +30,7 @@ def compare(job: Job) -> dict[str, str]:
             if (item := recorded.get(texts.index[position])) is None:
                 return None
             with default_storage.open(item.audio) as file:
-                return audio_features(file, item.clip_start, item.clip_end)
+                return audio_features(io.BytesIO(file.read()), item.clip_start, item.clip_end)
 
         try:
             first = Contest(progress=lambda done: job.report(0.8 * done))

@@ -65,7 +65,7 @@ def tried(lineage: Lineage, text: str) -> dict[str, Any]:
 @require_POST
 @study_page(MANAGE)
 def train(request: HttpRequest, member: Member) -> HttpResponse:
-    settings = cleaned(TrainingForm(request.POST))
+    settings = cleaned(TrainingForm(request.POST)) if "model" in request.POST else {}
     actions.train_now(lineage_in(request, member), account_of(request), **settings)
     return go_back(request)
 

@@ -32,6 +32,9 @@ def predict_here(version: ModelVersion, texts: list[str], explain: bool) -> list
 
     model = loaded(version, load)
     found = predictions(model, question_of(version.lineage), texts)
+    for prediction, text in zip(found, texts, strict=True):
+        if not text.strip():
+            prediction.update(dict.fromkeys(prediction))
     for prediction, text in zip(found, texts if explain else (), strict=False):
         prediction["words"] = [asdict(evidence) for evidence in model.explain(text)]
     return found

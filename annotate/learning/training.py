@@ -8,7 +8,7 @@ import pandas as pd
 from annotate.learning.actions import question_of, request_guesses
 from annotate.learning.lessons import Lessons
 from annotate.learning.scoring import METRICS, examine
-from annotate.versions.actions import add_version, lineage_to_train, repeated, try_version
+from annotate.versions.actions import add_version, lineage_to_train, repeated, rescore, try_version
 from annotate.versions.models import Lineage, ModelVersion
 from annotate.versions.serving import loaded
 from mlcore import classify
@@ -52,7 +52,9 @@ def new_version(job: Job, lineage: Lineage, lessons: Lessons) -> ModelVersion:
     # Items that a model picked are harder than the rest, and would leave it too modest.
     model = classify.recalibrated(model, lessons.exam["text"], lessons.exam["value"])
     report = examine(model, lessons)
-    rival = lineage.serving and examine(loaded(lineage.serving, classify.load), lessons)
+    rival = None
+    if lineage.serving:
+        rescore(lineage.serving, rival := examine(loaded(lineage.serving, classify.load), lessons))
 
     def save(folder: Path) -> None:
         model.save(folder)

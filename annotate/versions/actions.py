@@ -22,7 +22,7 @@ from moodcrowd.storage import delete_folder, store_folder
 
 KEPT_FOLDERS = 10
 NOTABLE_GROWTH = 0.1
-QUIET_SECONDS = 60
+QUIET_SECONDS, LONGEST_DELAY = 60, 120
 
 
 def request_training(
@@ -44,6 +44,8 @@ def request_retraining(kind: JobKind, lineage: Lineage, size: int) -> None:
     if lineage.settings.get("automatic", True):
         notable = abs(size - lineage.tried_on) >= NOTABLE_GROWTH * lineage.tried_on
         delay = 5 * lineage.seconds if notable else max(QUIET_SECONDS, 20 * lineage.seconds)
+        # Even a training of an hour leaves the worker free for half the time.
+        delay = min(delay, max(LONGEST_DELAY, lineage.seconds))
         await_lull(request_training(kind, lineage, delay=delay))
 
 
@@ -64,6 +66,7 @@ def try_version(lineage: Lineage, size: int, make: Callable[[], ModelVersion]) -
     """A training job's result. Data that cannot be learnt from gives a notice, and no failure."""
     row, started = Lineage.objects.filter(pk=lineage.pk), time.monotonic()
     row.update(tried_on=size)
+    result: dict[str, Any]
     try:
         version = make()
         serving = lineage.serving_id == version.pk
@@ -97,6 +100,13 @@ def add_version(lineage: Lineage, save: Callable[[Path], None], **fields: Any) -
             serve_version(version)
     clear_old_folders(lineage)
     return version
+
+
+def rescore(version: ModelVersion, report: dict[str, Any]) -> None:
+    """Keep its `score` and report on today's held-out data, which beat those on a smaller set."""
+    report = version.report | plain_json(report)
+    row = ModelVersion.objects.filter(pk=version.pk)
+    row.update(score=report.pop("score"), rival_score=None, report=report)
 
 
 def serve_version(version: ModelVersion) -> None:

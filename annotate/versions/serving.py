@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 
+from django.db.models import F
 from django.http import FileResponse, Http404
 from rest_framework import serializers
 
@@ -40,7 +41,9 @@ def download_version(version: ModelVersion, name: str) -> FileResponse:
 
 def history(lineage: Lineage, kind: JobKind) -> dict[str, Any]:
     """What `versions/history.html` shows, with the training that is under way or last failed."""
-    versions = lineage.versions.order_by("-number").defer("report")
+    versions = (
+        lineage.versions.order_by("-number").defer("report").annotate(held=F("report__items"))
+    )
     curve = dict(versions.exclude(score=None).reverse().values_list("examples", "score"))
     jobs = Job.objects.filter(kind=kind.name, study_id=lineage.study_id).order_by("-pk")
     jobs = jobs.filter(arguments__lineage=lineage.pk)

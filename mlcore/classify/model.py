@@ -55,9 +55,14 @@ class Model:
 
     def predict(self, texts: Iterable[str]) -> pd.DataFrame:
         """`label, confidence`, a row a text. For `multi` a label is a list, and the confidence is
-        that of the whole list. Regression gives a column for each number.
+        that of the whole list. Regression gives a column for each number. An empty text gets none.
         """
-        outputs = self.predict_proba(texts)
+        every_text = as_texts(texts)
+        filled = np.flatnonzero([bool(text.strip()) for text in every_text])
+        answers = self._answers(self.predict_proba(every_text[filled]))
+        return answers.set_axis(filled).reindex(range(len(every_text)))
+
+    def _answers(self, outputs: Array) -> pd.DataFrame:
         if TASKS[self.task] is REGRESSION:
             return pd.DataFrame(outputs, columns=self.labels)
         picked, names = self.decide(outputs), pd.Index(self.labels)

@@ -27,7 +27,7 @@ MODELS = Registry[Callable[[Examples, Settings], list[Fitted]]](
 EFFORTS = ("fast", "best")
 # Of more labelled texts than this, a sample teaches nearly as much, and the rest are predicted.
 MOST_CROSS_FITTED = 30_000
-FEW_EXAMPLES = 10
+FEW_EXAMPLES, ENOUGH_TO_LEAN = 10, 300
 
 
 def train(
@@ -127,7 +127,7 @@ def _train(name: str, examples: Examples, settings: Settings) -> tuple[Model, Ar
         scores = np.where((model.sure(quick) | ~scored)[:, None], quick, scores)
 
     outputs = model.outputs(scores)
-    if examples.task is not REGRESSION:
+    if examples.task is not REGRESSION and scored.sum() >= ENOUGH_TO_LEAN:
         model.leanings = _leanings(model, outputs[scored], targets[scored])
     model.validation = _score(model, outputs[scored], targets[scored])
     model.validation["parts"] = [each.name for each in fitted]

@@ -5,6 +5,7 @@ Prints the model's scores on examples that were held out in training.
 
 import argparse
 import json
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ from mlcore.tables.columns.cells import unify_labels
 from mlcore.vectors.files.reading import read_vectors
 from moodcrowd.commands import _labelled
 from moodcrowd.commands._printing import print_report
+
+logger = logging.getLogger("mlcore.classify")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +60,8 @@ def run(options: argparse.Namespace) -> None:
             labels = fit(votes).probabilities.reindex(rows)
         if "keywords" in votes or not options.soft:
             highlights = list(map(highlights_by_item(votes).get, rows))
+    if blank := int((examples["text"].fillna("").str.strip() == "").sum()):
+        logger.info("Rows left out because their text is empty: %d.", blank)
     FOLDER.check_destination(options.out)
     model = train(
         examples["text"],

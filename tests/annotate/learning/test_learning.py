@@ -68,6 +68,28 @@ def test_no_item_that_a_version_trained_on_is_ever_held_out(study, api):
     assert all(second[item] == "train" for item, split in first.items() if split == "train")
 
 
+def test_the_version_in_use_is_rescored_on_the_items_that_its_rival_meets(study, api, pages):
+    vote(study, range(60, 120))
+    new, old = api.get(url(study, "model/versions/")).json()["results"]
+    assert (old["score"], old["report"]["items"]) == (new["rival_score"], new["report"]["items"])
+    assert f"on {new['report']['items']}</span>" in pages.get(f"/studies/{study.slug}/model/").text
+
+
+def test_a_waiting_retraining_is_due_soon_and_can_be_started_now(study, api, pages):
+    study.lineages.update(seconds=48)
+    with changing(study):
+        pass
+    run_jobs("consensus")
+    job = Job.objects.get(kind="train", state="queued")
+    assert (job.due_at - job.created_at).total_seconds() < 125
+    assert "Train now" in pages.get(f"/studies/{study.slug}/model/").text
+    pages.post(f"/studies/{study.slug}/model/train/")
+    assert Job.objects.get(pk=job.pk).due_at < job.due_at
+    assert classifier_of(study).settings["automatic"]
+    (found,) = api.post(url(study, "predict/"), {"texts": [" "]}).json()["predictions"]
+    assert (found["label"], found["confidence"]) == (None, None)
+
+
 def test_unchanged_labels_make_no_new_version_and_trainings_never_pile_up(study):
     for _ in range(3):
         with changing(study):

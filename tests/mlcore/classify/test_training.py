@@ -138,3 +138,10 @@ def test_cross_fit_of_a_very_large_corpus_still_never_sees_a_texts_own_label(mon
     guessed = cross_fit(texts, labels).to_numpy()
     assert np.allclose(guessed.sum(axis=1), 1)
     assert (guessed.argmax(axis=1) == labels).mean() < 0.62
+
+
+def test_an_empty_text_keeps_its_row_and_gets_no_label(reviews):
+    model = train(reviews(40).texts, reviews(40).labels, model="ngrams")
+    answers = model.predict([" ", "lovely", None])
+    assert answers.isna().to_numpy().tolist() == [[True, True], [False, False], [True, True]]
+    assert answers["label"][1] == "pos"

@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 
 import pandas as pd
 import pytest
@@ -38,8 +39,18 @@ def test_trained_folder_labels_every_row(command):
     result = predictions(command)
     assert list(result) == ["label", "confidence"]
     assert result["label"][[0, 2, 3]].tolist() == ["pos", "neg", "pos"]
-    assert result["confidence"][1] < 0.6 < result["confidence"][0]
+    assert result["confidence"][0] > 0.6
+    assert result.loc[1].isna().all()
     assert next(iter(json.loads(predictions(command, "--explain")["words"][2]))) == "awful"
+
+
+def test_train_counts_empty_texts_and_predict_says_to_unzip(command, caplog):
+    pd.concat([rows := write_labelled(label=("pos", "neg")), rows[:2].assign(text=" ")]).to_csv(
+        "labelled.csv", index=False
+    )
+    command("train", "labelled.csv", "--out", "model")
+    assert "text is empty: 2." in caplog.text
+    assert "Unzip" in command("predict", shutil.make_archive("v1", "zip", "model"), "new.csv").err
 
 
 def test_votes_give_soft_labels_and_highlights(command):
@@ -54,7 +65,7 @@ def test_votes_give_soft_labels_and_highlights(command):
 def test_several_labels_a_text(command):
     write_labelled(label=("tasty | Warm", '["cold", "warm", "Warm"]'))
     command("train", "labelled.csv", "--out", "model", "--task", "multi")
-    lists = predictions(command)["label"].map(json.loads)
+    lists = predictions(command)["label"].dropna().map(json.loads)
     assert [lists[0], lists[2]] == [["Warm", "tasty"], ["Warm", "cold"]]
 
 
