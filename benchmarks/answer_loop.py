@@ -61,7 +61,7 @@ def is_at_rest(site: Site) -> bool:
 
 def staleness(site: Site, slug: str, watcher: Annotator, deadline: float) -> list[float]:
     """The seconds from each of the watcher's answers until its item's verdict counts it."""
-    first_id = site.api.get(f"studies/{slug}/items/?page_size=1").json()["results"][0]["id"]
+    first_id = site.api.get(f"studies/{slug}/items/?order=file").json()["results"][0]["id"]
     waits = []
     for number, _ in watcher.work(deadline):
         answered, path = time.monotonic(), f"studies/{slug}/items/{first_id + number}/"
@@ -95,12 +95,17 @@ def measure(
     def used() -> dict[str, float]:
         return {part: sum(map(cpu_seconds, pids)) for part, pids in parts.items()}
 
-    before, deadline = used(), time.monotonic() + options.seconds
-    with ThreadPoolExecutor(len(crowd) + len(beside) + 1) as pool:
-        others = [pool.submit(work) for work in beside]
-        waits = pool.submit(staleness, site, slug, watcher, deadline)
+    def work_for(seconds: float) -> list[float]:
+        deadline = time.monotonic() + seconds
         each = pool.map(lambda annotator: list(annotator.work(deadline)), crowd)
-        seconds = [took for answers in each for _, took in answers]
+        return [took for answers in each for _, took in answers]
+
+    with ThreadPoolExecutor(len(crowd) + len(beside) + 1) as pool:
+        work_for(options.warm_up)
+        before = used()
+        others = [pool.submit(work) for work in beside]
+        waits = pool.submit(staleness, site, slug, watcher, time.monotonic() + options.seconds)
+        seconds = work_for(options.seconds)
         cpu = {part: total - before[part] for part, total in used().items()}
         for work in others:
             work.result()
@@ -122,6 +127,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--items", type=int, default=100_000)
     parser.add_argument("--annotators", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--warm-up", type=float, default=8, help="seconds, while workers load")
     parser.add_argument("--answers", type=int, default=0, help="given before, by other annotators")
     parser.add_argument("--history", type=int, default=0, help="the first annotator's past answers")
     parser.add_argument("--adaptive", action="store_true")

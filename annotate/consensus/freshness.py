@@ -16,7 +16,7 @@ from annotate.people.models import Member
 from annotate.studies.models import Study
 from annotate.studies.revisions import all_revisions, current_revision
 from moodcrowd.database import plain_json
-from moodcrowd.jobs.actions import request_job
+from moodcrowd.jobs.actions import put_off, request_job
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 from moodcrowd.jobs.running import PostponedError
@@ -106,6 +106,7 @@ def refresh_stale_studies() -> None:
     for study_id, edits, revision in all_revisions():
         if revision <= revisions.get(study_id, -1) or study_id in importing:
             continue
+        put_off(study_id=study_id)
         if study_id in edit_counts:
             request_refresh(study_id, CATCH_UP, patience=0)
         if edits == edit_counts.get(study_id):

@@ -4,13 +4,15 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import Value
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from moodcrowd.jobs.kinds import JobKind
 from moodcrowd.jobs.models import Job
 
 CANCELLED = "Cancelled."
-LULL = timedelta(seconds=4)
+LULL = timedelta(seconds=5)
 LONGEST_WAIT = timedelta(minutes=2)
 
 
@@ -49,10 +51,16 @@ def request_job(
 
 
 def await_lull(job: Job) -> None:
-    """Put off a job that nobody asked for while its data is pouring in, though not for ever."""
-    due_at = min(timezone.now() + LULL, job.created_at + LONGEST_WAIT)
-    waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED, user=None, due_at__lt=due_at)
-    waiting.update(due_at=due_at, sent_at=None)
+    """Have a job that nobody asked for wait while its data is pouring in, though not for ever."""
+    Job.objects.filter(pk=job.pk, user=None).update(latest_at=job.created_at + LONGEST_WAIT)
+    put_off(pk=job.pk)
+
+
+def put_off(**jobs: int) -> None:
+    """More data has come, so those of these jobs that await a lull go on waiting."""
+    due_at = Least("latest_at", Value(timezone.now() + LULL))
+    waiting = Job.objects.filter(state=Job.State.QUEUED, user=None, latest_at__isnull=False, **jobs)
+    waiting.filter(due_at__lt=due_at).update(due_at=due_at, sent_at=None)
 
 
 def cancel_job(job: Job) -> None:

@@ -35,6 +35,7 @@ class Job(models.Model):
 
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now)
+    latest_at = models.DateTimeField(null=True, help_text="How long it may await a lull.")
     sent_at = models.DateTimeField(null=True)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
