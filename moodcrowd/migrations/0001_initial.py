@@ -63,6 +63,7 @@ class Migration(migrations.Migration):
                 ('crashes', models.IntegerField(default=0)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('latest_at', models.DateTimeField(help_text='How long it may await a lull.', null=True)),
                 ('sent_at', models.DateTimeField(null=True)),
                 ('started_at', models.DateTimeField(null=True)),
                 ('finished_at', models.DateTimeField(null=True)),
