@@ -50,8 +50,8 @@ def in_turns(
             with suppress(CancelledError):
                 job.report(STORING + (1 - STORING) * share, "Storing")
         done += len(turn)
-        # SQLite has one writer. While others use it, they get half its time.
-        pause = LEAST_PAUSE if seen == before else time.monotonic() - began
+        # While others are writing, they get three quarters of the database's time.
+        pause = LEAST_PAUSE if seen == before else 3 * (time.monotonic() - began)
         undisturbed = seen == before and not annotators_would_wait()
         work = min(4 * work, LONGEST_TURN * WORK_A_TURN) if undisturbed else WORK_A_TURN
 
@@ -61,8 +61,9 @@ def annotators_would_wait() -> bool:
 
 
 def others_writes() -> int:
-    """A number that moves when another process writes. PostgreSQL's writers need not take turns."""
-    return 0 if on_postgresql() else int(fetch_one("PRAGMA data_version")[0])
+    """A number that moves as annotators work, and with SQLite's one writer, as anybody writes."""
+    query = "SELECT MAX(id) FROM annotate_lease" if on_postgresql() else "PRAGMA data_version"
+    return int(fetch_one(query)[0] or 0)
 
 
 def make_room() -> None:

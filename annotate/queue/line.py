@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from annotate.people.models import Member
 from annotate.questions.question import Content
-from moodcrowd.database import fetch_all, fetch_one, on_postgresql
+from moodcrowd.database import fetch_one, on_postgresql
 
 PRIORITY_WINDOW = 200
 
@@ -23,6 +23,12 @@ UNSEEN = """
 UNFINISHED = "study_id = %(study)s AND cap > answered"
 FREE = "cap > answered + leased"
 AHEAD = f"position >= %(cursor)s AND {UNSEEN} ORDER BY position LIMIT 1"
+URGENT = f"""
+    SELECT id FROM (
+        SELECT id FROM annotate_item WHERE {UNFINISHED} AND priority > 0 AND {FREE}
+        ORDER BY priority DESC, position LIMIT {PRIORITY_WINDOW}
+    ) item WHERE {UNSEEN}
+"""
 COLUMNS = "id, position, text, audio, clip_start, clip_end"
 
 
@@ -55,17 +61,10 @@ def take_slot(member: Member, condition: str, **more: int) -> Pick | None:
 
 
 def claim_task(member: Member) -> Pick | None:
-    urgent = fetch_all(
-        f"""SELECT id FROM (
-                SELECT id, priority FROM annotate_item
-                WHERE {UNFINISHED} AND priority > 0 AND {FREE}
-                ORDER BY priority DESC, position LIMIT {PRIORITY_WINDOW}
-            ) item WHERE {UNSEEN} ORDER BY priority DESC LIMIT 4""",
-        parameters(member),
-    )
-    for (item_id,) in urgent:
-        if pick := take_slot(member, "id = %(item)s", item=item_id):
-            return pick
+    # On PostgreSQL the first few may be going to other annotators at this moment.
+    among = f"= ANY(ARRAY({URGENT} LIMIT 12))" if on_postgresql() else f"IN ({URGENT} LIMIT 1)"
+    if pick := take_slot(member, f"id {among} ORDER BY priority DESC, position LIMIT 1"):
+        return pick
     for cursor in dict.fromkeys([member.cursor, 0]):
         if pick := take_slot(member, f"{UNFINISHED} AND {AHEAD}", cursor=cursor):
             member.cursor = pick.position
