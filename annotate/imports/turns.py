@@ -50,8 +50,9 @@ def in_turns(
             with suppress(CancelledError):
                 job.report(STORING + (1 - STORING) * share, "Storing")
         done += len(turn)
-        # While others are writing, they get three quarters of the database's time.
-        pause = LEAST_PAUSE if seen == before else 3 * (time.monotonic() - began)
+        # Annotators get three quarters of the time. On SQLite, its backend sees to that.
+        gives_way = seen != before and on_postgresql()
+        pause = 3 * (time.monotonic() - began) if gives_way else LEAST_PAUSE
         undisturbed = seen == before and not annotators_would_wait()
         work = min(4 * work, LONGEST_TURN * WORK_A_TURN) if undisturbed else WORK_A_TURN
 

@@ -23,7 +23,9 @@ def run(options: argparse.Namespace) -> None:
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
     django.setup()
     from moodcrowd.celery import app
+    from moodcrowd.sqlite.base import DatabaseWrapper
 
+    DatabaseWrapper.courtesy = 3
     app.Worker(
         queues=[options.queue],
         hostname=f"{options.queue}-{os.getpid()}",
