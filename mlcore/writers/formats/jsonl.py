@@ -11,7 +11,7 @@ LINE_BREAKS = {mark.encode(): rb"\u%04x" % ord(mark) for mark in "\x85\u2028\u20
 
 
 def write(columns: ColumnTypes, rows: Rows) -> Iterator[bytes]:
-    for batch in batches(rows):
+    for batch in batches(rows, 200):  # orjson sets kilobytes aside for each line.
         lines = b"\n".join([as_json(dict(zip(columns, row, strict=True))) for row in batch])
         for mark, escaped in LINE_BREAKS.items():
             lines = lines.replace(mark, escaped)
