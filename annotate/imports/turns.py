@@ -22,7 +22,7 @@ WORK_A_TURN = 1500
 LONGEST_TURN = 20
 """Times the usual. Long turns cost less in all, and are taken while they hold nobody up."""
 CHARACTERS_A_ROW = 100
-"""So much of a text costs as much to store and index as a row does."""
+"""So much of a text costs as much to store as a row does."""
 LEAST_PAUSE = 0.002
 """In seconds: long enough for a waiting writer to get in."""
 STORING = 0.4

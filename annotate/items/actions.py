@@ -9,13 +9,12 @@ from django.db import connection
 from django.db.models import Max, QuerySet
 
 from annotate.items.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Item
-from annotate.items.word_index import index_texts
 from annotate.queue.slots import apply_vote_policy
 from annotate.studies.models import Study
 from annotate.studies.revisions import changing
 from mlcore.batches import batches
 from mlcore.errors import InputError
-from moodcrowd.database import insert_rows, json_text, stream_rows
+from moodcrowd.database import insert_rows, json_text
 
 COLUMNS = ["study_id", "position", "cap", "role", "truth", "extra"]
 COLUMNS += ["key", "text", "audio", "clip_start", "clip_end"]
@@ -59,7 +58,7 @@ def add_items(
         new = list({item.key: item for item in items if item.key not in known}.values())
         for item in new:
             check_item(item)
-        last, positions = last_id(study), positions or new_positions(study, len(new))
+        positions = positions or new_positions(study, len(new))
         study_id, cap = study.pk, opening_cap(study)
         rows = (
             (
@@ -71,7 +70,6 @@ def add_items(
             for item, position in zip(new, positions, strict=False)
         )
         insert_rows(Item, COLUMNS, rows)
-        index_texts(study, stream_rows(study.items.filter(pk__gt=last).values_list("pk", "text")))
         columns = {name: None for item in new for name in item.extra or ()}
         study.columns = list(dict.fromkeys([*study.columns, *columns]))
         study.save(update_fields=["columns"])

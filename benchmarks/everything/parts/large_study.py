@@ -12,13 +12,14 @@ from django.db import connection, models, transaction
 from annotate.consensus.models import Consensus, Result
 from annotate.items.actions import count_items
 from annotate.items.models import Item
-from annotate.items.word_index import index_texts
+from annotate.items.word_index import extend_index
 from annotate.people.models import Member
 from annotate.queue.models import Answer
 from annotate.studies.models import Study
 from benchmarks.everything.bench import Bench
 from benchmarks.everything.parts import study
 from moodcrowd.database import execute, on_postgresql
+from moodcrowd.jobs.models import Job
 
 COPIES = 10
 visit = study.visit
@@ -46,8 +47,7 @@ def multiply(large: Study) -> None:
         with transaction.atomic():
             for model, step in last.items():
                 copy_rows(model, step, changes | {"id": f"id + {copy * step}"})
-            new = large.items.filter(pk__gt=copy * last[Item])
-            index_texts(large, new.values_list("pk", "text"))
+    extend_index(Job(study_id=large.pk))
     copies = large.items.filter(pk__gt=last[Item])
     count_items(large, Counter(copies.values_list("role", flat=True)))
     for result in large.results.filter(name__in=["skills", "annotators", "agreement"]):

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotate.items import search, word_index
 from annotate.items.actions import NewItem, add_items
 from annotate.items.search import find_items
+from moodcrowd.jobs.models import Job
 from tests.support.studies import record_votes, run_jobs
 
 TEXTS = ["Über die STRASSE", "酒店的早餐很好", "100% sure_ish", "a café,\nclosed", "ＷｉＦｉ太慢"]
@@ -34,7 +35,18 @@ def keys_found(study, **asked):
 )
 def test_a_search_finds_parts_of_words_in_any_script_and_case(make_study, query, keys):
     make_study(TEXTS)
-    assert "".join(keys_found(make_study(TEXTS), q=query)) == keys
+    study = make_study(TEXTS)
+    assert "".join(keys_found(study, q=query)) == keys
+    word_index.extend_index(Job(study_id=study.pk))
+    assert not word_index.unindexed(study).exists()
+    assert "".join(keys_found(study, q=query)) == keys
+
+
+def test_many_new_items_are_indexed_after_the_next_consensus(make_study, monkeypatch):
+    monkeypatch.setattr("annotate.items.jobs.FEW_ITEMS", 3)
+    few, many = make_study(3), make_study(4)
+    run_jobs("consensus", "word-index")
+    assert (few.word_lists.exists(), many.word_lists.exists()) == (False, True)
 
 
 @pytest.mark.parametrize("few", [2, 2000])
@@ -45,6 +57,7 @@ def test_the_pages_of_any_search_hold_each_match_once_and_in_order(make_study, m
     texts = {f"k{n}": " ".join(rng.sample(["cat", "scatter", "dog", "bird"], 2)) for n in range(30)}
     items = [NewItem(key, text) for key, text in texts.items()]
     study = make_study(items[:20], method="majority")
+    word_index.extend_index(Job(study_id=study.pk))
     add_items(study, items[20:])
     voters = {key: "abc"[: rng.randrange(4)] for key in texts}
     record_votes(study, [(k, a, rng.choice(["pos", "neg"])) for k in texts for a in voters[k]])
