@@ -4,7 +4,7 @@ export function createDraft(key) {
   // A browser may refuse storage, and the page must work without it.
   const attempt = (use) => {
     try {
-      return key && use();
+      return key ? use() : null;
     } catch {
       return null;
     }
