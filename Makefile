@@ -39,9 +39,8 @@ $(VENV)/tools: $(VENV)/product
 	$(PIP) --editable '.[dev]'
 	touch $@
 
-# Each app has one initial migration, made afresh from its models. Run it in the venv.
+# Adds a migration for what has changed. Never edit one that sites have run. Run it in the venv.
 migrations:
-	rm -f */migrations/0*.py
 	python manage.py makemigrations --no-header --skip-checks moodcrowd annotate recommend
 
 # The lock leaves torch's CUDA packages out: the build that is installed asks for its own.
