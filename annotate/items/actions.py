@@ -33,13 +33,9 @@ class NewItem(NamedTuple):
     role: str = Item.Role.TASK.value
 
 
-def last_id(study: Study) -> int:
-    return int(study.items.aggregate(last=Max("pk", default=0))["last"])
-
-
 def new_positions(study: Study, count: int) -> Iterator[int]:
     """Row ids only grow, so positions after the highest one come after every earlier item's."""
-    first = last_id(study) + 1
+    first = study.items.aggregate(last=Max("pk", default=0))["last"] + 1
     positions = list(range(first, first + count))
     if study.shuffle:
         random.shuffle(positions)
